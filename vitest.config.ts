@@ -1,0 +1,35 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const needsCluster = ["test/cluster/**/*.test.ts", "examples/**/*.cluster.test.ts"];
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^kubezod$/, replacement: source("src/index.ts") },
+      { find: /^kubezod\/schema$/, replacement: source("schema/index.ts") },
+      { find: /^kubezod\/testing$/, replacement: source("src/testing/index.ts") },
+    ],
+  },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 30_000, interval: 25 }, requireAssertions: true },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
+          exclude: [...needsCluster, "**/node_modules/**"],
+        },
+      },
+      {
+        extends: true,
+        test: { name: "cluster", include: needsCluster, globalSetup: "test/support/global-setup.ts" },
+      },
+    ],
+  },
+});
