@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { registerDiff } from "./diff/command.js";
+import { registerImport } from "./import/command.js";
+import { ownPackage } from "./own-package.js";
+import { runProgram } from "./run-program.js";
+
+const program = new Command("kubezod")
+  .description("Kubernetes operators from a Zod schema and one reconcile function.")
+  // Keeps the program's --version apart from the one that `import` takes.
+  .enablePositionalOptions()
+  .version(ownPackage().manifest.version, "-V, --version", "print kubezod's version")
+  .showHelpAfterError("Add --help to see the usage.")
+  .addHelpText("after", "\nExit codes: 0 success, 1 a finding, 2 bad usage or input.")
+  .exitOverride();
+
+registerImport(program);
+registerDiff(program);
+
+await runProgram(program);
