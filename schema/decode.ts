@@ -1,0 +1,39 @@
+import type { Schema } from "./definition.js";
+import type { WireObject } from "./object.js";
+import type { Problem } from "./problem.js";
+import type { ObjectOf, Resource } from "./resource.js";
+import { detachFromDefaults } from "./zod/defaults.js";
+import { parse } from "./zod/parse.js";
+
+/** The object, or every reason why its spec or its other fields do not fit their schemas. */
+export type Decoded<R extends Resource> =
+  | { ok: true; object: ObjectOf<R>; statusProblems?: Problem[] }
+  | { ok: false; problems: Problem[] };
+
+/**
+ * Runs the resource's schemas over an object. It never throws and never changes `wire`, with which the result may
+ * share parts. A status that does not decode is left out, so that the controller can write a good one over it.
+ */
+export function decodeObject<R extends Resource>(resource: R, wire: WireObject): Decoded<R> {
+  const { definition } = resource;
+  if (definition === undefined) return { ok: true, object: wire };
+
+  const object = { ...wire };
+  const problems = definition.spec === undefined ? [] : decodeField(object, "spec", definition.spec);
+  for (const [name, schema] of Object.entries(definition.fields ?? {})) {
+    problems.push(...decodeField(object, name, schema));
+  }
+  if (problems.length > 0) return { ok: false, problems };
+
+  if (definition.status === undefined || wire.status === undefined) return { ok: true, object };
+  const statusProblems = decodeField(object, "status", definition.status);
+  return statusProblems.length === 0 ? { ok: true, object } : { ok: true, object, statusProblems };
+}
+
+/** Replaces the field with its decoded value, or removes it when there is none. */
+function decodeField(object: Record<string, unknown>, name: string, schema: Schema): Problem[] {
+  const parsed = parse(schema, object[name], [name]);
+  if (parsed.ok && parsed.value !== undefined) object[name] = detachFromDefaults(schema, parsed.value);
+  else delete object[name];
+  return parsed.ok ? [] : parsed.problems;
+}

@@ -1,0 +1,23 @@
+export { type Condition, type ConditionUpdate, setCondition } from "./conditions.js";
+export { crd } from "./crd.js";
+export { type Duration, parseDuration } from "./duration.js";
+export { k8s } from "./k8s.js";
+export { kinds } from "./kinds.js";
+export type { KubeObject, ManagedFieldsEntry, ObjectMeta, OwnerReference, Ref } from "./object.js";
+export { type Problem, SchemaError } from "./problem.js";
+export { parseQuantity } from "./quantity.js";
+export {
+  type DefinedResource,
+  defineKind,
+  defineResource,
+  type Kind,
+  type ManifestOf,
+  type ObjectOf,
+  type PartialManifestOf,
+  type Resource,
+  type ResourceDefinition,
+  type Scope,
+  type StatusOf,
+} from "./resource.js";
+export type { LabelSelector } from "./selector.js";
+export { toYaml } from "./yaml.js";
