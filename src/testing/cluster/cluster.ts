@@ -1,0 +1,54 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { type Client, createClient } from "../../../runtime/client/client.js";
+import { connect } from "../../../runtime/client/connect.js";
+import { type Account, createNamespace, tokenFor } from "./accounts.js";
+import { writeKubeconfig } from "./endpoint.js";
+import type { Server } from "./server.js";
+
+/** A real API server for tests, with RBAC on and no nodes. */
+export interface Cluster {
+  /** An administrator's client. */
+  readonly client: Client;
+  /** The path of an administrator's kubeconfig, for kubectl or `connect`. */
+  readonly kubeconfig: string;
+  /** Creates a fresh namespace, and resolves with its name. */
+  namespace(): Promise<string>;
+  /**
+   * A client that acts as this ServiceAccount, which is created if it is missing. It may do only what you grant it,
+   * and its default namespace is the account's.
+   */
+  clientFor(account: Account): Promise<Client>;
+  /** Closes the cluster's clients, ends its processes and removes its files. Calling it again does nothing more. */
+  stop(): Promise<void>;
+}
+
+/** The `Cluster` that users see of a running server. */
+export function clusterOn(server: Server): Cluster {
+  const client = createClient({ server: server.server, tls: { ca: server.ca }, token: () => server.token });
+  const clients = [client];
+  let stopping: Promise<void> | undefined;
+  const assertRunning = (): void => {
+    if (stopping) throw new Error("This cluster has been stopped. Start another with startCluster().");
+  };
+  return {
+    client,
+    kubeconfig: server.kubeconfig,
+    async namespace() {
+      assertRunning();
+      return createNamespace(server);
+    },
+    async clientFor(account) {
+      assertRunning();
+      const endpoint = { server: server.server, ca: server.ca, token: await tokenFor(server, account) };
+      const path = join(server.folder, `kubeconfig-${randomBytes(6).toString("hex")}`);
+      const made = await connect({ kubeconfig: await writeKubeconfig(path, endpoint, account.namespace) });
+      clients.push(made);
+      return made;
+    },
+    stop() {
+      stopping ??= Promise.allSettled(clients.map(async (each) => each.close())).then(() => server.stop());
+      return stopping;
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import { crd } from "../../../schema/crd.js";
+import { isDefined, isResource, type Resource } from "../../../schema/resource.js";
+import { type Cluster, clusterOn } from "./cluster.js";
+import type { CrdManifest } from "./crds.js";
+import { startServer } from "./server.js";
+import { findSource } from "./source.js";
+
+/** What `startCluster` takes. */
+export interface StartClusterOptions {
+  /** What to install: resources from `defineResource`, and CustomResourceDefinitions as plain objects. */
+  resources?: readonly (Resource | CrdManifest)[] | undefined;
+  /**
+   * The version of Kubernetes, as `"1.34"` or `"1.34.3"`. Defaults to `KUBEZOD_CLUSTER_VERSION`; without either,
+   * binaries of any version are taken, and 1.34.3 is fetched when there are none.
+   */
+  version?: string | undefined;
+}
+
+/**
+ * Starts a real control plane, and resolves once it serves the given resources. It comes from the first of: binaries
+ * in `KUBEZOD_CLUSTER_BIN` or on PATH, k3s in Docker, and conda-forge's packages, which are installed once.
+ * Nothing of it outlives this process, even a killed one.
+ *
+ * @example
+ * ```ts
+ * const cluster = await startCluster({ resources: [Memcached] });
+ * afterAll(() => cluster.stop());
+ * ```
+ */
+export async function startCluster({ resources = [], version }: StartClusterOptions = {}): Promise<Cluster> {
+  return clusterOn(await startServer({ crds: crdsOf(resources), version }));
+}
+
+/** Whether `startCluster` has a source on this machine, for `describe.skipIf`. It installs and starts nothing. */
+export async function clusterAvailable(options: Pick<StartClusterOptions, "version"> = {}): Promise<boolean> {
+  return (await findSource(options.version)).type !== "none";
+}
+
+/** The CRD of each entry, once. Throws for an entry that has none, and for two different ones of one name. */
+export function crdsOf(resources: readonly (Resource | CrdManifest)[]): CrdManifest[] {
+  if (!Array.isArray(resources)) throw new Error("resources must be an array, as in { resources: [Memcached] }.");
+  const byName = new Map<string | undefined, CrdManifest>();
+  for (const manifest of resources.map(crdOf)) {
+    const name = manifest.metadata?.name;
+    if (JSON.stringify(byName.get(name) ?? manifest) !== JSON.stringify(manifest)) {
+      throw new Error(`resources has two different definitions of ${name}. Keep one.`);
+    }
+    byName.set(name, manifest);
+  }
+  return [...byName.values()];
+}
+
+function crdOf(entry: Resource | CrdManifest, index: number): CrdManifest {
+  if (isResource(entry)) {
+    if (isDefined(entry)) return crd(entry);
+    throw new Error(
+      `resources[${index}]: ${entry.kind} has no schema to make a CRD from. Leave a built-in kind out; ` +
+        "for a kind from defineKind, pass its CustomResourceDefinition as a plain object.",
+    );
+  }
+  if (entry?.kind === "CustomResourceDefinition" && entry.metadata?.name) return entry;
+  throw new Error(
+    `resources[${index}] is neither a resource from defineResource nor a CustomResourceDefinition with a metadata.name.`,
+  );
+}

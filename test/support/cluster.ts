@@ -1,0 +1,37 @@
+import { inject } from "vitest";
+import type { Resource } from "../../schema/resource.js";
+import { type Account, tokenFor } from "../../src/testing/cluster/accounts.js";
+import { type Cluster, clusterOn } from "../../src/testing/cluster/cluster.js";
+import { type CrdManifest, installCrds } from "../../src/testing/cluster/crds.js";
+import type { Endpoint } from "../../src/testing/cluster/endpoint.js";
+import { crdsOf } from "../../src/testing/cluster/start-cluster.js";
+
+export interface SharedCluster extends Omit<Cluster, "stop">, Endpoint {
+  /** For files that should go when the cluster does. */
+  readonly folder: string;
+  /**
+   * Applies the CRDs and waits until they are served. The garbage collector learns of them up to 30 s later; a test
+   * that needs it sooner starts a cluster of its own with `resources`.
+   */
+  install(...resources: (Resource | CrdManifest)[]): Promise<void>;
+  /** A token of this ServiceAccount, which is created if it is missing. */
+  tokenFor(account: Account): Promise<string>;
+}
+
+let shared: SharedCluster | undefined;
+
+/**
+ * The cluster that all files of the `cluster` project use at once: keep to your own namespaces and API groups.
+ * OwnerReferencesPermissionEnforcement is on.
+ */
+export async function sharedCluster(): Promise<SharedCluster> {
+  const provided = inject("cluster");
+  if (!provided) throw new Error("Only the `cluster` project has a cluster. Move this file under test/cluster/.");
+  shared ??= {
+    ...provided,
+    ...clusterOn({ ...provided, stop: async () => {} }),
+    install: async (...resources) => installCrds(provided, crdsOf(resources)),
+    tokenFor: (account) => tokenFor(provided, account),
+  };
+  return shared;
+}
