@@ -1,14 +1,14 @@
 import type { Schema } from "./definition.js";
+import { isPlainObject, MAX_DEPTH } from "./json.js";
 import type { WireObject } from "./object.js";
 import type { Problem } from "./problem.js";
 import type { ObjectOf, Resource } from "./resource.js";
-import { detachFromDefaults } from "./zod/defaults.js";
 import { parse } from "./zod/parse.js";
+import { surveyOf } from "./zod/survey.js";
 
 /** The object, or every reason why its spec or its other fields do not fit their schemas. */
 export type Decoded<R extends Resource> =
-  | { ok: true; object: ObjectOf<R>; statusProblems?: Problem[] }
-  | { ok: false; problems: Problem[] };
+  { ok: true; object: ObjectOf<R>; statusProblems?: Problem[] } | { ok: false; problems: Problem[] };
 
 /**
  * Runs the resource's schemas over an object. It never throws and never changes `wire`, with which the result may
@@ -33,7 +33,29 @@ export function decodeObject<R extends Resource>(resource: R, wire: WireObject):
 /** Replaces the field with its decoded value, or removes it when there is none. */
 function decodeField(object: Record<string, unknown>, name: string, schema: Schema): Problem[] {
   const parsed = parse(schema, object[name], [name]);
-  if (parsed.ok && parsed.value !== undefined) object[name] = detachFromDefaults(schema, parsed.value);
-  else delete object[name];
-  return parsed.ok ? [] : parsed.problems;
+  if (!parsed.ok || parsed.value === undefined) {
+    delete object[name];
+    return parsed.ok ? [] : parsed.problems;
+  }
+  // Zod copies a default one level deep, so a pass that changed what lies below would change it for every later object.
+  object[name] = surveyOf(schema).objectDefaults ? copy(parsed.value, []) : parsed.value;
+  return [];
+}
+
+/** A deep copy of the plain data in a value. What a transform made may hold class instances and cycles, which stay. */
+function copy(value: unknown, ancestors: unknown[]): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Date) return new Date(value);
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  if (ancestors.length > MAX_DEPTH || ancestors.includes(value)) return value;
+  ancestors.push(value);
+  let result: unknown[] | Record<string, unknown>;
+  if (Array.isArray(value)) {
+    result = value.map((item) => copy(item, ancestors));
+  } else {
+    result = { ...value };
+    for (const key of Object.keys(result)) result[key] = copy(result[key], ancestors);
+  }
+  ancestors.pop();
+  return Object.isFrozen(value) ? Object.freeze(result) : result;
 }

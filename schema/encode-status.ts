@@ -1,15 +1,16 @@
-import { isPlainObject, toJson } from "./json.js";
+import { definedEntries, isPlainObject, toJson } from "./json.js";
 import { formatPath, type Problem, SchemaError } from "./problem.js";
 import type { Resource, Schema } from "./resource.js";
-import { encode, noFindings } from "./zod/encode.js";
+import { Encoded, encode, noFindings } from "./zod/encode.js";
 import { parse, UNKNOWN_FIELD } from "./zod/parse.js";
 
 const ROOT = ["status"];
 
 /**
- * A status as wire JSON, with no default filled in that was left out. With `over`, a status that is wire JSON already,
- * the given top-level fields are laid over it and the whole is checked. A kind without schemas is only checked to be
- * JSON.
+ * A status as wire JSON, with no default filled in that was left out. A kind without schemas is only checked to be JSON.
+ *
+ * With `over`, a status that is wire JSON already, the given top-level fields are laid over it and the whole is checked.
+ * A top-level field of `over` that the schema no longer has, or that belongs to another variant, is dropped.
  *
  * @throws SchemaError naming each field that fails its schema or is not in it.
  */
@@ -20,37 +21,41 @@ export function encodeStatus(
 ): Record<string, unknown> {
   const refusal = (problems: Problem[]): SchemaError =>
     new SchemaError(`The status of ${resource.kind} is not valid`, problems);
-  const whole = (message: string): SchemaError => refusal([{ path: "status", message }]);
   const schema = resource.definition?.status;
   if (resource.definition !== undefined && schema === undefined) {
-    throw whole("the resource has no status. Give defineResource a status schema.");
+    throw refusal([{ path: "status", message: "the resource has none. Give defineResource a status schema." }]);
   }
 
-  const { encoded, unknown, problems } = encodeFields(schema, status, over);
+  const found = noFindings();
+  const encoded = schema === undefined ? status : encode(schema, laidOver(status, over), ROOT, found);
   const notJson: Problem[] = [];
-  const fields = toJson(encoded, ROOT, notJson);
-  if (!isPlainObject(fields)) throw problems.length > 0 ? refusal(problems) : whole("must be a plain object.");
-  const wire = { ...over, ...fields };
-  const parsed = schema === undefined ? undefined : parse(schema, wire, ROOT);
-
-  // One mistake fails each later step too, and the earliest says it best.
-  for (const later of [notJson, parsed?.ok === false ? parsed.problems : []]) {
-    const earlier = problems.map(({ path }) => path);
-    problems.push(...later.filter(({ path }) => !earlier.some((other) => isWithin(path, other) || isWithin(other, path))));
-  }
-  if (unknown.length > 0 || problems.length > 0) throw refusal([...unknown, ...problems]);
-  return wire;
+  const json = toJson(encoded, ROOT, notJson);
+  const problems = [
+    ...[...new Set(found.unknown.map(formatPath))].map((path) => ({ path, message: UNKNOWN_FIELD })),
+    ...earliest(found.problems, notJson, misfits(schema, json)),
+  ];
+  if (problems.length > 0) throw refusal(problems);
+  if (!isPlainObject(json)) throw refusal([{ path: "status", message: "must be an object." }]);
+  return { ...(schema === undefined ? over : undefined), ...json };
 }
 
-function encodeFields(
-  schema: Schema | undefined,
-  status: unknown,
-  over: Record<string, unknown> | undefined,
-): { encoded: unknown; unknown: Problem[]; problems: Problem[] } {
-  const found = noFindings();
-  const encoded = schema === undefined ? status : encode(schema, status, ROOT, found);
-  const unknown = found.unknown.map((path) => ({ path: formatPath(path), message: UNKNOWN_FIELD }));
-  return { encoded, unknown, problems: found.problems };
+function laidOver(status: unknown, over: Record<string, unknown> | undefined): unknown {
+  if (over === undefined || !isPlainObject(status)) return status;
+  const below = definedEntries(over).map(([key, value]) => [key, new Encoded(value)]);
+  return Object.fromEntries([...below, ...definedEntries(status)]);
+}
+
+function misfits(schema: Schema | undefined, json: unknown): Problem[] {
+  const parsed = schema === undefined ? undefined : parse(schema, json, ROOT);
+  return parsed?.ok === false ? parsed.problems : [];
+}
+
+/** One mistake fails each later step too, and the earliest step says it best. */
+function earliest(...steps: Problem[][]): Problem[] {
+  return steps.reduce((earlier, later) => [
+    ...earlier,
+    ...later.filter(({ path }) => !earlier.some((other) => isWithin(path, other.path) || isWithin(other.path, path))),
+  ]);
 }
 
 function isWithin(inner: string, outer: string): boolean {

@@ -1,5 +1,5 @@
 /** The wire names that client-node's generator takes for reserved words, and prefixes with an underscore. */
-type Reserved = "continue" | "default" | "enum" | "exec" | "from" | "int" | "namespace";
+type Reserved = "continue" | "default" | "enum" | "from" | "int";
 
 type Dashed<Name> = Name extends `${infer Head}_${infer Tail}` ? `${Head}-${Dashed<Tail>}` : Name;
 

@@ -13,16 +13,26 @@ export interface Findings {
   problems: Problem[];
 }
 
+/** A field that is wire JSON already. It helps to choose a union's variant, and is dropped if the schema lacks it. */
+export class Encoded {
+  readonly value: unknown;
+
+  constructor(value: unknown) {
+    this.value = value;
+  }
+}
+
 /**
  * Takes a decoded value back to the schema's input side. Unlike `z.encode`, it lets a field with a default stay out.
  * It judges little: a value of the wrong type passes through, for a parse of the result to report.
  */
 export function encode(schema: Schema, value: unknown, path: Path, found: Findings): unknown {
+  if (value instanceof Encoded) return value.value;
   if (value === undefined || path.length > MAX_DEPTH) return value;
   const shape = shapeOf(schema);
   switch (shape.kind) {
     case "leaf":
-      return value;
+      return unwrapFields(value);
     case "wrapper":
       return value === null && takesNull(schema) ? null : encode(shape.inner, value, path, found);
     case "object":
@@ -48,6 +58,15 @@ export function noFindings(): Findings {
   return { unknown: [], problems: [] };
 }
 
+function unwrap(value: unknown): unknown {
+  return value instanceof Encoded ? value.value : value;
+}
+
+function unwrapFields(value: unknown): unknown {
+  if (!isPlainObject(value) || !Object.values(value).some((item) => item instanceof Encoded)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unwrap(item)]));
+}
+
 function takesNull(schema: Schema): boolean {
   return isZod4(schema) ? schema._zod.def.type === "nullable" : schema._def.typeName === "ZodNullable";
 }
@@ -63,9 +82,9 @@ function encodeObject(
     const field = fieldOf(shape, key);
     const at = [...path, key];
     const wireKey = shape.key === undefined ? key : String(encode(shape.key, key, at, found));
-    const encoded = typeof field === "object" ? encode(field, item, at, found) : item;
-    if (field === undefined) found.unknown.push(at);
-    else if (encoded !== undefined) entries.push([wireKey, encoded]);
+    const encoded = typeof field === "object" ? encode(field, item, at, found) : unwrap(item);
+    if (field === undefined && !(item instanceof Encoded)) found.unknown.push(at);
+    if (field !== undefined && encoded !== undefined) entries.push([wireKey, encoded]);
   }
   return Object.fromEntries(entries);
 }
@@ -104,7 +123,12 @@ function encodeCodec(
 }
 
 /** Takes the first variant that fits. With none, the closest: what is reported should be about the one that was meant. */
-function encodeUnion({ options, tag }: Shape & { kind: "union" }, value: unknown, path: Path, found: Findings): unknown {
+function encodeUnion(
+  { options, tag }: Shape & { kind: "union" },
+  value: unknown,
+  path: Path,
+  found: Findings,
+): unknown {
   let closest = { encoded: value, findings: noFindings(), distance: Number.POSITIVE_INFINITY };
   for (const option of options) {
     if (tag !== undefined && !hasTag(option, tag, value)) continue;

@@ -1,10 +1,11 @@
 import type { ZodIssue } from "zod/v3";
-import { $ZodAsyncError, type $ZodIssue, type $ZodRawIssue, config, safeParse } from "zod/v4/core";
+import { $ZodAsyncError, type $ZodErrorMap, type $ZodIssue, type $ZodRawIssue, config, util } from "zod/v4/core";
 import english from "zod/v4/locales/en.js";
 import type { Schema } from "../definition.js";
 import { isPlainObject, MAX_DEPTH } from "../json.js";
 import { formatPath, type Path, type Problem } from "../problem.js";
 import { fieldOf, isZod4, shapeOf } from "./shape.js";
+import { surveyOf } from "./survey.js";
 
 export type Parsed = { ok: true; value: unknown } | { ok: false; problems: Problem[] };
 
@@ -17,7 +18,10 @@ export function parse(schema: Schema, value: unknown, path: Path): Parsed {
     if (result.success) return { ok: true, value: result.data };
     return { ok: false, problems: result.error.issues.flatMap((issue) => problemsOf(issue, path)) };
   } catch (error) {
-    return { ok: false, problems: [{ path: formatPath(whereItThrows(schema, value, path, 0)), message: thrown(error) }] };
+    return {
+      ok: false,
+      problems: [{ path: formatPath(whereItThrows(schema, value, path, 0)), message: thrown(error) }],
+    };
   }
 }
 
@@ -31,19 +35,31 @@ export function thrown(error: unknown): string {
   return `a transform, codec or refinement threw ${name}. Have it report an issue instead.`;
 }
 
-// `zod/mini` loads no locale, and without one says only "Invalid input".
-const withMessages = {
-  error(issue: $ZodRawIssue) {
-    const { customError, localeError } = config();
-    return customError?.(issue) ?? (localeError ?? english().localeError)(issue);
-  },
-};
+/** `zod/mini` loads no locale, and without one says only "Invalid input". */
+function messageOf(issue: $ZodRawIssue): ReturnType<$ZodErrorMap> {
+  const { customError, localeError } = config();
+  return customError?.(issue) ?? (localeError ?? english().localeError)(issue);
+}
 
 type Issue = $ZodIssue | ZodIssue;
 type Outcome = { success: true; data: unknown } | { success: false; error: { issues: readonly Issue[] } };
 
 function run(schema: Schema, value: unknown): Outcome {
-  return isZod4(schema) ? safeParse(schema, value, withMessages) : schema.safeParse(value);
+  if (!isZod4(schema)) return schema.safeParse(value);
+  // safeParse drops the promise of an async function, whose rejection would then end the process. With `async` unset
+  // Zod hands the promise back, but leaves its fast path; `zod/mini`'s transforms hand it back only when it is true.
+  const { functions, asyncTransforms } = surveyOf(schema);
+  const context = functions && !asyncTransforms ? { error: messageOf } : { error: messageOf, async: asyncTransforms };
+  const result = schema._zod.run({ value, issues: [] }, context);
+  if (result instanceof Promise) {
+    result.catch(() => undefined);
+    throw new $ZodAsyncError();
+  }
+  if (result.issues.length === 0) return { success: true, data: result.value };
+  return {
+    success: false,
+    error: { issues: result.issues.map((issue) => util.finalizeIssue(issue, context, config())) },
+  };
 }
 
 function problemsOf(issue: Issue, parent: Path): Problem[] {

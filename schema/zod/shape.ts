@@ -57,7 +57,11 @@ function shapeOfZod4(schema: $ZodType): Shape {
     case "lazy":
       return { kind: "wrapper", inner: def.getter() };
     case "object":
-      return { kind: "object", fields: def.shape, rest: def.catchall?._zod.def.type === "never" ? undefined : def.catchall };
+      return {
+        kind: "object",
+        fields: def.shape,
+        rest: def.catchall?._zod.def.type === "never" ? undefined : def.catchall,
+      };
     case "record":
       return { kind: "object", fields: {}, rest: def.valueType, key: def.keyType };
     case "array":
@@ -65,7 +69,11 @@ function shapeOfZod4(schema: $ZodType): Shape {
     case "tuple":
       return { kind: "list", items: def.items, rest: def.rest ?? undefined };
     case "union":
-      return { kind: "union", options: def.options, tag: "discriminator" in def ? String(def.discriminator) : undefined };
+      return {
+        kind: "union",
+        options: def.options,
+        tag: "discriminator" in def ? String(def.discriminator) : undefined,
+      };
     case "intersection":
       return { kind: "intersection", left: def.left, right: def.right };
     case "pipe":
