@@ -1,4 +1,4 @@
-import { definedEntries, isPlainObject, toJson } from "./json.js";
+import { cyclesIn, definedEntries, isPlainObject, toJson } from "./json.js";
 import { formatPath, type Problem, SchemaError } from "./problem.js";
 import type { Resource, Schema } from "./resource.js";
 import { Encoded, encode, noFindings } from "./zod/encode.js";
@@ -26,6 +26,9 @@ export function encodeStatus(
     throw refusal([{ path: "status", message: "the resource has none. Give defineResource a status schema." }]);
   }
 
+  const cycles = cyclesIn(status, ROOT);
+  if (cycles.length > 0) throw refusal(cycles);
+
   const found = noFindings();
   const encoded = schema === undefined ? status : encode(schema, laidOver(status, over), ROOT, found);
   const notJson: Problem[] = [];
@@ -52,10 +55,11 @@ function misfits(schema: Schema | undefined, json: unknown): Problem[] {
 
 /** One mistake fails each later step too, and the earliest step says it best. */
 function earliest(...steps: Problem[][]): Problem[] {
-  return steps.reduce((earlier, later) => [
-    ...earlier,
-    ...later.filter(({ path }) => !earlier.some((other) => isWithin(path, other.path) || isWithin(other.path, path))),
-  ]);
+  const kept: Problem[] = [];
+  for (const step of steps) {
+    kept.push(...step.filter(({ path }) => !kept.some((old) => isWithin(path, old.path) || isWithin(old.path, path))));
+  }
+  return kept;
 }
 
 function isWithin(inner: string, outer: string): boolean {

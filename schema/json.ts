@@ -10,6 +10,8 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 /** Deeper than any real object, and shallow enough that a cycle ends in a problem before it ends the stack. */
 export const MAX_DEPTH = 200;
 
+const CYCLE = "contains itself, which JSON cannot express.";
+
 /** A copy without `undefined` fields. Whatever JSON would drop or change in silence is added to `problems`. */
 export function toJson(value: unknown, path: Path, problems: Problem[]): unknown {
   const ancestors = new Set<unknown>();
@@ -18,7 +20,7 @@ export function toJson(value: unknown, path: Path, problems: Problem[]): unknown
   function copy(node: unknown, at: Path): unknown {
     if (node === null || typeof node === "string" || typeof node === "boolean" || Number.isFinite(node)) return node;
     if (!Array.isArray(node) && !isPlainObject(node)) return refuse(at, whyNotJson(node));
-    if (ancestors.has(node)) return refuse(at, "contains itself, which JSON cannot express.");
+    if (ancestors.has(node)) return refuse(at, CYCLE);
     if (ancestors.size >= MAX_DEPTH) return refuse(at, `is nested more than ${MAX_DEPTH} levels deep.`);
     ancestors.add(node);
     const result = Array.isArray(node)
@@ -28,6 +30,13 @@ export function toJson(value: unknown, path: Path, problems: Problem[]): unknown
     return result;
   }
   return copy(value, path);
+}
+
+/** Each place where plain data leads back to itself. */
+export function cyclesIn(value: unknown, path: Path): Problem[] {
+  const problems: Problem[] = [];
+  toJson(value, path, problems);
+  return problems.filter(({ message }) => message === CYCLE);
 }
 
 /** The fields that JSON would write. */

@@ -35,7 +35,7 @@ function toDocument(object: unknown): string {
  * (`1_0`, `0B1`, `0O7`), so whatever is made only of the characters of numbers and times counts.
  */
 const NOT_A_STRING =
-  /^(?:|~|=|<<|y|n|yes|no|on|off|true|false|null|[-+]?\.(?:inf|nan)|[-+_]*0_*[xob][\w+-]*|[-+.\d][-+.\d_:etz ]*)$/i;
+  /^(?:|~|=|<<|y|n|yes|no|on|off|true|false|null|[-+]?\.(?:inf|nan)|[-+_]*0_*[xob][\w+-]*|e[-+]?\d+|[-+.\d][-+.\d_:etz ]*)$/i;
 
 /** Line breaks in YAML 1.1 alone, and characters that no reader takes unescaped or that the eye would miss. */
 const ESCAPED = /[\p{Cc}\u00a0\u2028\u2029\ufeff\ufffe\uffff]/gu;

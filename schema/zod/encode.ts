@@ -122,6 +122,9 @@ function encodeCodec(
   }
 }
 
+/** A variant that refuses the value as a whole is further off than one that refuses some of its fields. */
+const WRONG_TYPE = 1e6;
+
 /** Takes the first variant that fits. With none, the closest: what is reported should be about the one that was meant. */
 function encodeUnion(
   { options, tag }: Shape & { kind: "union" },
@@ -129,15 +132,18 @@ function encodeUnion(
   path: Path,
   found: Findings,
 ): unknown {
-  let closest = { encoded: value, findings: noFindings(), distance: Number.POSITIVE_INFINITY };
+  let closest = { encoded: unwrapFields(value), findings: noFindings(), distance: Number.POSITIVE_INFINITY };
   for (const option of options) {
     if (tag !== undefined && !hasTag(option, tag, value)) continue;
     const findings = noFindings();
     const encoded = encode(option, value, path, findings);
-    const fits = tag !== undefined || (findings.problems.length === 0 && parse(option, encoded, path).ok);
-    const distance = findings.unknown.length + findings.problems.length;
-    if (fits && distance === 0) return encoded;
-    if (fits && distance < closest.distance) closest = { encoded, findings, distance };
+    const parsed = parse(option, encoded, path);
+    const misfits = [...findings.problems, ...(parsed.ok ? [] : parsed.problems)];
+    const distance = misfits.some((problem) => problem.path === formatPath(path))
+      ? WRONG_TYPE + misfits.length
+      : findings.unknown.length + misfits.length;
+    if (distance === 0) return encoded;
+    if (distance < closest.distance) closest = { encoded, findings, distance };
   }
   found.unknown.push(...closest.findings.unknown);
   found.problems.push(...closest.findings.problems);
