@@ -1,0 +1,93 @@
+import { isRecord, parseJson, textOf } from "./json.js";
+import { type ApiRequest, type ApiResponse, failureOf } from "./transport.js";
+
+/** What the server adds to a refusal. */
+export interface ApiErrorDetails {
+  name?: string;
+  group?: string;
+  kind?: string;
+  uid?: string;
+  /** One entry for each field that was refused, or that another manager owns. */
+  causes?: { reason?: string; message?: string; field?: string }[];
+  /** How long the server asked to be left alone. */
+  retryAfterSeconds?: number;
+}
+
+const REASONS: Record<number, string> = {
+  400: "BadRequest",
+  401: "Unauthorized",
+  403: "Forbidden",
+  404: "NotFound",
+  405: "MethodNotAllowed",
+  406: "NotAcceptable",
+  409: "Conflict",
+  410: "Gone",
+  413: "RequestEntityTooLarge",
+  415: "UnsupportedMediaType",
+  422: "Invalid",
+  429: "TooManyRequests",
+  500: "InternalError",
+  503: "ServiceUnavailable",
+  504: "Timeout",
+};
+
+/** The API server refused a request. The message says what was being done to what, and then what the server said. */
+export class ApiError extends Error {
+  override readonly name = "ApiError";
+  /** The HTTP status, such as 409. */
+  readonly code: number;
+  /** The server's word for it, such as `"AlreadyExists"` or `"Conflict"`. */
+  readonly reason: string;
+  /** What the server added; empty when it added nothing. */
+  readonly details: ApiErrorDetails;
+
+  /** Takes the fields of a Kubernetes `Status`. The reason defaults to the usual one for the code. */
+  constructor(status: { code: number; message: string; reason?: string | undefined; details?: ApiErrorDetails }) {
+    super(status.message);
+    this.code = status.code;
+    this.reason = status.reason || (REASONS[status.code] ?? "Unknown");
+    this.details = status.details ?? {};
+  }
+}
+
+const LONGEST_FOREIGN_TEXT = 500;
+const UNSERVED_MESSAGE = /^(the server could not find the requested resource|404 page not found)/;
+const unserved = new WeakSet<ApiError>();
+
+/** The error for an answer that is no success, whether the API server gave it or something in front of it. */
+export function refusalOf(request: ApiRequest, response: ApiResponse): ApiError {
+  const text = response.body.toString();
+  const parsed = parseJson(text);
+  const isStatus = isRecord(parsed) && (parsed.kind === "Status" || typeof parsed.reason === "string");
+  const status = isStatus ? parsed : { message: text.trim().slice(0, LONGEST_FOREIGN_TEXT) };
+  const missesKind = response.status === 404 && (!isStatus || UNSERVED_MESSAGE.test(String(status.message)));
+  const hint = missesKind ? ". The cluster does not serve this resource: is its CRD installed?" : "";
+  const error = errorFromStatus(failureOf(request), { ...status, code: response.status }, hint);
+  if (missesKind) unserved.add(error);
+  const retryAfter = retryAfterOf(response);
+  if (retryAfter !== undefined) error.details.retryAfterSeconds = retryAfter;
+  return error;
+}
+
+export function errorFromStatus(failure: string, status: Record<string, unknown>, hint = ""): ApiError {
+  const code = typeof status.code === "number" ? status.code : 500;
+  return new ApiError({
+    code,
+    reason: textOf(status.reason),
+    message: `${failure} (${code}): ${textOf(status.message) ?? "the server gave no reason"}${hint}`,
+    details: isRecord(status.details) ? status.details : {},
+  });
+}
+
+/** Whether this is a 404 for the kind, rather than for one object of it. */
+export function isUnserved(error: unknown): boolean {
+  return error instanceof ApiError && unserved.has(error);
+}
+
+/** The Retry-After header in seconds, whether it gives those or a date. */
+export function retryAfterOf(response: ApiResponse): number | undefined {
+  const header = textOf(response.headers["retry-after"]);
+  if (header === undefined) return undefined;
+  const seconds = /^[\d.]+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
+  return Number.isFinite(seconds) ? Math.max(0, seconds) : undefined;
+}

@@ -1,0 +1,128 @@
+import { encodeStatus } from "../../schema/encode-status.js";
+import type { Ref } from "../../schema/object.js";
+import { isDefined, isResource, type Resource } from "../../schema/resource.js";
+import { parseSelector } from "../../schema/selector.js";
+import type { TelemetryOptions } from "../telemetry/providers.js";
+import { Channel } from "./channel.js";
+import type { Client, ClientOptions, ListOptions } from "./client-types.js";
+import { parseEndpoint } from "./connections/endpoint.js";
+import { bearer, Credentials, checkPem } from "./credentials/credentials.js";
+import type { ClientSettings } from "./credentials/settings.js";
+import { decoded, decodedList } from "./decoded.js";
+import { generatedApi } from "./generated-api.js";
+import { isRecord } from "./json.js";
+import { WatchIterator } from "./watch/iterate.js";
+import { Wire } from "./wire.js";
+
+export type { Client, ClientOptions, ListOptions, WatchOptions } from "./client-types.js";
+export type { WatchEvent } from "./watch/changes.js";
+
+// A registered symbol, so that the command line's copy of the package knows a client made by the project's copy.
+const WIRE = Symbol.for("kubezod.wire");
+const WRITTEN = "was written";
+
+/**
+ * A client for a server and credentials given in code. It opens no connection yet, and reads nothing from the
+ * environment.
+ *
+ * @example
+ * const client = createClient({ server: "https://10.0.0.1:6443", tls: { ca }, token: () => vault.read("token") });
+ */
+export function createClient({ server, tls = {}, token, namespace, telemetry }: ClientOptions): Client {
+  if (token !== undefined && typeof token !== "function") {
+    throw new Error("`token` must be a function that gives the token, so that it can change: token: () => value.");
+  }
+  const [ca, cert, key] = (["ca", "cert", "key"] as const).map((name) => {
+    const pem = tls[name];
+    return pem === undefined ? undefined : checkPem(Buffer.from(pem).toString(), `tls.${name}`);
+  });
+  if (!cert !== !key) throw new Error("tls.cert and tls.key must be given together.");
+  const certificates = async () => ({ ca, cert, key });
+  const login = token && (async () => ({ authorization: bearer(await token(), "the token function") }));
+  return openClient({ server, servername: tls.servername, namespace, certificates, login }, telemetry);
+}
+
+export function openClient(settings: ClientSettings, telemetry: TelemetryOptions | undefined): Client {
+  const endpoint = parseEndpoint(settings.server, settings);
+  const certificates = endpoint.secure ? settings.certificates : undefined;
+  const credentials = new Credentials({ certificates, login: settings.login });
+  const channel = new Channel(endpoint, credentials, settings.namespace || "default");
+  return { ...clientOn(new Wire(channel, { telemetry })), close: () => channel.close() };
+}
+
+export function wireOf(client: Client): Wire {
+  const wire = (client as { [WIRE]?: Wire } | undefined)?.[WIRE];
+  if (!wire) throw new Error("The client must come from `await connect()` or `createClient()`.");
+  return wire;
+}
+
+/** The typed verbs on a wire. It does not own the connections, so its `close()` does nothing. */
+export function clientOn(wire: Wire): Client {
+  const client: Client & { [WIRE]: Wire } = {
+    [WIRE]: wire,
+    async get(resource, ref) {
+      const object = await wire.get(checked(resource), refOf(ref));
+      return object && decoded(resource, object);
+    },
+    async list(resource, { namespace, labels, fields, onInvalid } = {}) {
+      const options = { namespace, labels: parseSelector(labels).text, fields: fieldSelectorOf(fields) };
+      return decodedList(resource, await wire.list(checked(resource), options), onInvalid);
+    },
+    watch(resource, { namespace, labels, signal, onInvalid } = {}) {
+      const target = { resource: checked(resource), namespace, labels: parseSelector(labels).text };
+      return new WatchIterator(wire, target, signal, onInvalid);
+    },
+    async create(resource, manifest) {
+      return decoded(resource, await wire.create(checked(resource), manifest), WRITTEN);
+    },
+    async apply(resource, manifest, { fieldManager, force } = {}) {
+      const ref = refOf(manifest?.metadata, "The manifest of an apply needs a metadata.name.");
+      return decoded(resource, await wire.apply(checked(resource), ref, manifest, { fieldManager, force }), WRITTEN);
+    },
+    async applyStatus(resource, ref, status, { fieldManager } = {}) {
+      const encoded: unknown = isDefined(checked(resource)) ? encodeStatus(resource, status) : status;
+      // The server refuses an empty status over fields that we alone own. Leaving it out removes them.
+      const isEmpty = isRecord(encoded) && Object.values(encoded).every((value) => value === undefined);
+      const options = { fieldManager, force: true, subresource: "status" };
+      return decoded(
+        resource,
+        await wire.apply(resource, refOf(ref), isEmpty ? {} : { status: encoded }, options),
+        WRITTEN,
+      );
+    },
+    async patch(resource, ref, patch) {
+      if (!isRecord(patch)) throw new Error("A merge patch must be an object. For a JSON patch, use client.api().");
+      return decoded(resource, await wire.patch(checked(resource), refOf(ref), patch, { type: "merge" }), WRITTEN);
+    },
+    async delete(resource, ref, { uid, propagation } = {}) {
+      await wire.delete(checked(resource), refOf(ref), { uid, propagation });
+    },
+    api: (Api) => generatedApi(wire, Api),
+    close() {},
+  };
+  return client;
+}
+
+function checked<R extends Resource>(resource: R): R {
+  if (!isResource(resource)) throw new Error("The resource must come from defineResource, defineKind or kinds.");
+  return resource;
+}
+
+function refOf(ref: Partial<Ref> | undefined, mistake = "An object is named by { name, namespace }."): Ref {
+  if (typeof ref?.name !== "string") throw new Error(mistake);
+  return { name: ref.name, namespace: ref.namespace };
+}
+
+/** A value is escaped, so that it cannot add a requirement of its own. */
+function fieldSelectorOf(fields: ListOptions["fields"]): string | undefined {
+  if (typeof fields !== "object") return fields;
+  const requirements = Object.entries(fields).map(([field, value]) => {
+    if (!/^[\w.-]+$/.test(field) || typeof value !== "string") {
+      throw new Error(
+        `The field selector on ${JSON.stringify(field)} needs a path such as spec.nodeName, and a string.`,
+      );
+    }
+    return `${field}=${value.replace(/[\\,=]/g, "\\$&")}`;
+  });
+  return requirements.join(",");
+}

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import net from "node:net";
+import tls from "node:tls";
+import { codedError } from "../call.js";
+import type { Connection } from "./connection.js";
+import { type Endpoint, hostOf } from "./endpoint.js";
+import { Http1Connection } from "./http1.js";
+import { Http2Connection } from "./http2.js";
+import { httpTunnel, socksTunnel } from "./tunnel.js";
+
+const DIAL_TIMEOUT = 10_000;
+const PROXY_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "socks5:": 1080 };
+
+/** A connection that is being made. It is ready for a request, or gone, within the dial timeout. */
+export class Dial {
+  readonly connection: Promise<Connection>;
+  readonly #sockets: net.Socket[] = [];
+  #fail: (reason: unknown) => void = () => {};
+
+  constructor(endpoint: Endpoint, secureContext: tls.SecureContext | undefined, onChange: () => void) {
+    const timer = setTimeout(
+      () => this.cancel(codedError("ETIMEDOUT", `connecting to ${endpoint.authority} timed out`)),
+      DIAL_TIMEOUT,
+    );
+    this.connection = new Promise<Connection>((resolve, reject) => {
+      this.#fail = reject;
+      this.#open(endpoint, secureContext, onChange).then(resolve, (error) => this.cancel(error));
+    }).finally(() => clearTimeout(timer));
+  }
+
+  cancel(reason: unknown): void {
+    this.#fail(reason);
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  async #open(endpoint: Endpoint, context: tls.SecureContext | undefined, onChange: () => void): Promise<Connection> {
+    const plain = endpoint.proxy ? await this.#tunnel(endpoint.proxy, endpoint) : await this.#tcp(endpoint);
+    if (!endpoint.secure) return new Http1Connection(plain, endpoint, onChange);
+    const socket = await this.#tls(plain, endpoint.servername ?? endpoint.host, {
+      secureContext: context,
+      rejectUnauthorized: !endpoint.insecure,
+      ALPNProtocols: ["h2", "http/1.1"],
+    });
+    if (socket.alpnProtocol !== "h2") return new Http1Connection(socket, endpoint, onChange);
+    const connection = new Http2Connection(socket, endpoint, onChange);
+    await connection.ready;
+    return connection;
+  }
+
+  async #tunnel(proxy: URL, endpoint: Endpoint): Promise<net.Socket> {
+    const host = hostOf(proxy);
+    const plain = await this.#tcp({ host, port: Number(proxy.port || PROXY_PORTS[proxy.protocol]) });
+    const socket = proxy.protocol === "https:" ? await this.#tls(plain, host, { rejectUnauthorized: true }) : plain;
+    await (proxy.protocol === "socks5:" ? socksTunnel : httpTunnel)(socket, proxy, endpoint);
+    return socket;
+  }
+
+  async #tcp({ host, port }: { host: string; port: number }): Promise<net.Socket> {
+    const socket = this.#own(
+      net.connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 }),
+    );
+    await once(socket, "connect");
+    return socket;
+  }
+
+  async #tls(plain: net.Socket, name: string, options: tls.ConnectionOptions): Promise<tls.TLSSocket> {
+    // An address is checked against the certificate, but may not be sent as a server name.
+    const identity = net.isIP(name) ? { host: name } : { host: name, servername: name };
+    const socket = this.#own(tls.connect({ ...options, ...identity, socket: plain }));
+    await once(socket, "secureConnect");
+    return socket;
+  }
+
+  #own<S extends net.Socket>(socket: S): S {
+    this.#sockets.push(socket);
+    // Once the dial has settled these do nothing, except that no late error goes unhandled.
+    socket.on("error", (error) => this.#fail(error));
+    socket.once("close", () => this.#fail(codedError("ECONNRESET", "the connection was closed while it was opening")));
+    return socket;
+  }
+}

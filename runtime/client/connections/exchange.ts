@@ -1,0 +1,85 @@
+import type { Readable } from "node:stream";
+import type { Call } from "../call.js";
+import { MOST_RESPONSE_BYTES, TooLargeError } from "../limits.js";
+import type { ApiRequest, ApiResponse } from "../transport.js";
+
+const NO_BODY = Buffer.alloc(0);
+
+/** An attempt failed in a way that makes another one safe. */
+export class Resendable {
+  readonly cause: unknown;
+
+  constructor(cause: unknown) {
+    this.cause = cause;
+  }
+}
+
+/** One attempt at a request, from its wait for a connection to the last byte of its answer. It settles once. */
+export class Exchange {
+  readonly request: ApiRequest;
+  readonly authorization: string | undefined;
+  readonly call: Call;
+  readonly reject: (reason: unknown) => void;
+  readonly #resolve: (response: ApiResponse) => void;
+  #answered = false;
+
+  constructor(
+    request: ApiRequest,
+    authorization: string | undefined,
+    call: Call,
+    resolve: (response: ApiResponse) => void,
+    reject: (reason: unknown) => void,
+  ) {
+    this.request = request;
+    this.authorization = authorization;
+    this.call = call;
+    this.#resolve = resolve;
+    this.reject = reject;
+  }
+
+  get isWatch(): boolean {
+    return this.request.watchFor !== undefined;
+  }
+
+  /** Takes the answer's head, and reads its body. `isWhole` tells a body that ended from one that was cut. */
+  receive(
+    status: number,
+    headers: ApiResponse["headers"],
+    httpVersion: ApiResponse["httpVersion"],
+    stream: Readable,
+    isWhole: () => boolean,
+  ): void {
+    this.#answered = true;
+    const resends = this.call.attempts - 1;
+    if (this.isWatch && status === 200) {
+      this.#resolve({ status, headers, body: NO_BODY, stream, httpVersion, resends });
+      return;
+    }
+    const chunks: Buffer[] = [];
+    let size = 0;
+    stream.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MOST_RESPONSE_BYTES) chunks.push(chunk);
+      else this.#overflow(stream);
+    });
+    stream.on("end", () => {
+      if (size > MOST_RESPONSE_BYTES || !isWhole()) return;
+      const body = (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks, size);
+      this.#resolve({ status, headers, body, stream: undefined, httpVersion, resends });
+    });
+  }
+
+  /**
+   * The connection failed. A request that the server never took can go again, and so can a read that found a kept
+   * connection dead. A write that may have arrived never does.
+   */
+  fail(error: unknown, { untaken, reused }: { untaken: boolean; reused: boolean }): void {
+    const safe = !this.#answered && (untaken || (reused && this.request.method === "GET"));
+    this.reject(safe ? new Resendable(error) : error);
+  }
+
+  #overflow(stream: Readable): void {
+    this.reject(new TooLargeError("the response", MOST_RESPONSE_BYTES));
+    stream.destroy();
+  }
+}

@@ -1,0 +1,104 @@
+import http from "node:http";
+import type { Socket } from "node:net";
+import { codedError } from "../call.js";
+import { type Connection, SILENCE, SILENCE_GRACE } from "./connection.js";
+import type { Endpoint } from "./endpoint.js";
+import type { Exchange } from "./exchange.js";
+
+/** Keeps one given socket alive between requests, without keeping the process alive, and opens no other. */
+class OneSocketAgent extends http.Agent {
+  #socket: Socket | undefined;
+
+  constructor(socket: Socket) {
+    // The timeout closes a socket that has been idle for that long, or for less if the server asks.
+    super({ keepAlive: true, keepAliveMsecs: SILENCE, maxSockets: 1, timeout: SILENCE });
+    this.#socket = socket;
+  }
+
+  override createConnection(
+    _options: unknown,
+    done?: (error: Error | null, socket: Socket) => void,
+  ): Socket | undefined {
+    const socket = this.#socket;
+    this.#socket = undefined;
+    if (!socket) (done as (error: Error) => void)(codedError("ECONNRESET", "the connection was closed"));
+    return socket;
+  }
+}
+
+/** One HTTP/1.1 socket, which carries one exchange at a time. */
+export class Http1Connection implements Connection {
+  readonly multiplexed = false;
+  load = 0;
+  watches = 0;
+  readonly #socket: Socket;
+  readonly #agent: http.Agent;
+  readonly #endpoint: Endpoint;
+  #retired = false;
+  #reused = false;
+
+  constructor(socket: Socket, endpoint: Endpoint, onChange: () => void) {
+    this.#socket = socket;
+    this.#endpoint = endpoint;
+    this.#agent = new OneSocketAgent(socket);
+    this.#agent.on("free", () => {
+      this.load = this.watches = 0;
+      this.#reused = true;
+      if (this.#retired) socket.destroy();
+      onChange();
+    });
+    socket.on("close", onChange);
+    // Until its first request the agent knows nothing of the socket.
+    socket.unref().setTimeout(SILENCE, () => this.load > 0 || socket.destroy());
+  }
+
+  get closed(): boolean {
+    return this.#socket.destroyed;
+  }
+
+  get capacity(): number {
+    return this.#retired || !this.#socket.writable ? 0 : 1;
+  }
+
+  send(exchange: Exchange): void {
+    const { request, call, isWatch } = exchange;
+    const { headers: fixed, authority, prefix } = this.#endpoint;
+    const headers: http.OutgoingHttpHeaders = { host: authority, ...fixed, ...request.headers };
+    if (exchange.authorization) headers.authorization = exchange.authorization;
+    if (request.body !== undefined) headers["content-length"] = Buffer.byteLength(request.body);
+    // HTTP/1.1 has no ping. A watch is asked to end in that time instead, so a living one is never silent for longer.
+    const path = isWatch ? request.path.replace(/(?<=[?&]timeoutSeconds=)\d+/, `${SILENCE / 1000}`) : request.path;
+    const outgoing = http.request({ method: request.method, path: prefix + path, headers, agent: this.#agent });
+
+    const reused = this.#reused;
+    const fail = (error: unknown): void => exchange.fail(error, { untaken: false, reused });
+    let incoming: http.IncomingMessage | undefined;
+    const cancel = (reason: unknown): void => {
+      exchange.reject(reason);
+      (incoming ?? outgoing).destroy(reason instanceof Error ? reason : undefined);
+    };
+    this.load = 1;
+    this.watches = isWatch ? 1 : 0;
+    this.#socket.ref();
+    outgoing.on("error", fail);
+    outgoing.on("response", (response) => {
+      incoming = response;
+      response.on("error", (cause) => fail(codedError("ECONNRESET", "the connection was cut", cause)));
+      exchange.receive(response.statusCode ?? 0, response.headers, "1.1", response, () => response.complete);
+    });
+    if (isWatch) {
+      outgoing.setTimeout(SILENCE + SILENCE_GRACE, () => cancel(codedError("ETIMEDOUT", "the connection went silent")));
+    }
+    outgoing.end(request.body);
+    call.onEnd(cancel);
+  }
+
+  retire(): void {
+    this.#retired = true;
+    if (this.load === 0) this.#socket.destroy();
+  }
+
+  destroy(): void {
+    this.#socket.destroy();
+  }
+}

@@ -1,0 +1,8 @@
+import type { EndpointOptions } from "../connections/endpoint.js";
+import type { CredentialSources } from "./credentials.js";
+
+/** All that a client is made from, wherever it was found. */
+export interface ClientSettings extends EndpointOptions, CredentialSources {
+  readonly server: string;
+  readonly namespace?: string | undefined;
+}

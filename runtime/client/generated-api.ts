@@ -1,0 +1,149 @@
+import { onAbort } from "./on-abort.js";
+import type { ApiResponse } from "./transport.js";
+import type { Wire } from "./wire.js";
+
+/** One of client-node's generated classes, such as `AppsV1Api`. */
+export type GeneratedApi<T> = new (configuration: never) => T;
+
+/**
+ * The generated classes use their configuration by shape alone, so these few stand-ins serve client-node 1.4 and 2
+ * without importing either.
+ */
+export function generatedApi<T>(wire: Wire, Api: GeneratedApi<T>): T {
+  const configuration = {
+    baseServer: { makeRequestContext: (path: string, method: string) => new RequestContext(path, method) },
+    httpApi: { send: (request: RequestContext) => new Observable(send(wire, request)) },
+    middleware: [],
+    authMethods: {},
+  };
+  return new Api(configuration as never);
+}
+
+class Observable<T> {
+  readonly #promise: Promise<T>;
+
+  constructor(promise: Promise<T>) {
+    this.#promise = promise;
+  }
+
+  toPromise(): Promise<T> {
+    return this.#promise;
+  }
+
+  pipe<U>(step: (value: T) => U | Promise<U>): Observable<U> {
+    return new Observable(this.#promise.then(step));
+  }
+}
+
+/** Middleware sees a URL, but whatever it does to it the request goes to the client's own server. */
+const PLACEHOLDER_ORIGIN = "https://kubernetes.invalid";
+
+class RequestContext {
+  readonly #method: string;
+  readonly #headers: Record<string, string> = {};
+  #url: URL;
+  #body: unknown;
+  #signal: AbortSignal | undefined;
+
+  constructor(path: string, method: string) {
+    checkPath(path);
+    this.#url = new URL(PLACEHOLDER_ORIGIN + path);
+    this.#method = method;
+  }
+
+  getUrl(): string {
+    return this.#url.href.replace(/\/$/, "");
+  }
+  setUrl(url: string): void {
+    this.#url = new URL(url);
+  }
+  getHttpMethod(): string {
+    return this.#method;
+  }
+  getHeaders(): Record<string, string> {
+    return this.#headers;
+  }
+  setHeaderParam(name: string, value: string): void {
+    this.#headers[name.toLowerCase()] = value;
+  }
+  setQueryParam(name: string, value: string): void {
+    this.#url.searchParams.set(name, value);
+  }
+  appendQueryParam(name: string, value: string): void {
+    this.#url.searchParams.append(name, value);
+  }
+  getBody(): unknown {
+    return this.#body;
+  }
+  setBody(body: unknown): void {
+    this.#body = body;
+  }
+  getSignal(): AbortSignal | undefined {
+    return this.#signal;
+  }
+  setSignal(signal: AbortSignal): void {
+    this.#signal = signal;
+  }
+}
+
+const DISCOVERY = /^\/(api(\/[^/]+)?|apis(\/[^/]+){0,2}|(?!apis?\/).*)\/$/;
+const CONNECTING =
+  /^\/api\/v1\/(namespaces\/[^/]+\/(pods|services)|nodes)\/[^/]+\/(proxy|exec|attach|portforward)(\/|$)/;
+
+/** With an empty name, a delete of one object would be a delete of them all. */
+function checkPath(path: string): void {
+  const checked = CONNECTING.exec(path)?.[0].replace(/\/$/, "") ?? path;
+  const climbs = /(\/|%2F)\.{1,2}(\/|%2F|$)/i.test(path);
+  if (climbs || /\/\/|%2F|%25/i.test(checked) || (checked.endsWith("/") && !DISCOVERY.test(checked))) {
+    throw new Error(
+      `Refused to request ${path}: a name or namespace cannot be empty, "." or "..", or hold "/" or "%".`,
+    );
+  }
+}
+
+async function send(wire: Wire, context: RequestContext): Promise<object> {
+  const method = context.getHttpMethod();
+  const body = context.getBody();
+  if (body !== undefined && typeof body !== "string") throw new Error("client.api() sends JSON and text bodies only.");
+  const url = new URL(context.getUrl());
+  if (["POST", "PUT", "PATCH"].includes(method) && !CONNECTING.test(url.pathname)) {
+    if (!url.searchParams.has("fieldManager")) url.searchParams.set("fieldManager", wire.fieldManager);
+    if (!url.searchParams.has("fieldValidation")) url.searchParams.set("fieldValidation", "Strict");
+  }
+  const headers = Object.fromEntries(
+    Object.entries(context.getHeaders()).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const { signal, release } = either(wire.signal, context.getSignal());
+  try {
+    return responseContextOf(await wire.send({ method, path: url.pathname + url.search, headers, body, signal }));
+  } finally {
+    release();
+  }
+}
+
+function either(
+  a: AbortSignal | undefined,
+  b: AbortSignal | undefined,
+): { signal: AbortSignal | undefined; release(): void } {
+  if (!a || !b || a.aborted || b.aborted) return { signal: b?.aborted ? b : (a ?? b), release() {} };
+  const both = new AbortController();
+  const leave = [a, b].map((signal) => onAbort(signal, () => both.abort(signal.reason)));
+  return {
+    signal: both.signal,
+    release() {
+      for (const each of leave) each();
+    },
+  };
+}
+
+function responseContextOf({ status, headers, body }: ApiResponse): object {
+  const text = async (): Promise<string> => body.toString();
+  const named = Object.entries(headers).filter(([name]) => !name.startsWith(":"));
+  return {
+    httpStatusCode: status,
+    headers: Object.fromEntries(named.map(([name, value]) => [name, [value].flat().join(", ")])),
+    body: { text, binary: async () => body, stream: () => null },
+    getBodyAsAny: text,
+    getBodyAsFile: async () => ({ data: body, name: "" }),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Readable } from "node:stream";
+import type { WireObject } from "../../../schema/object.js";
+import type { Resource } from "../../../schema/resource.js";
+import { errorFromStatus, refusalOf } from "../api-error.js";
+import { asObject } from "../as-object.js";
+import { isRecord, parseJson } from "../json.js";
+import { collectionAt, queryOf } from "../paths.js";
+import type { Wire } from "../wire.js";
+
+export interface WatchTarget {
+  resource: Resource;
+  /** Default: all of them. */
+  namespace?: string | undefined;
+  labels?: string | undefined;
+  metadataOnly?: boolean | undefined;
+  /** The cluster may not serve the kind yet, and that is no trouble. */
+  optional?: boolean | undefined;
+}
+
+export interface StreamEvent {
+  type: "added" | "updated" | "deleted" | "bookmark";
+  object: WireObject;
+}
+
+/** The server ends each watch after one to two times this, at random so that watches do not end together. */
+const SHORTEST_WATCH_SECONDS = 300;
+const OVERTIME = 30_000;
+
+const WATCH = { accept: "application/json" };
+const WATCH_METADATA = { accept: "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json" };
+const TYPES = new Map<unknown, StreamEvent["type"]>([
+  ["ADDED", "added"],
+  ["MODIFIED", "updated"],
+  ["DELETED", "deleted"],
+  ["BOOKMARK", "bookmark"],
+]);
+
+/** The bytes of the changes after a version. The stream fails if it outlasts the time that the server was given. */
+export async function openWatch(wire: Wire, target: WatchTarget, resourceVersion: string): Promise<Readable> {
+  const { path, label } = collectionAt(target.resource, target.namespace);
+  const timeoutSeconds = Math.floor(SHORTEST_WATCH_SECONDS * (1 + Math.random()));
+  const query = {
+    watch: true,
+    allowWatchBookmarks: true,
+    resourceVersion,
+    timeoutSeconds,
+    labelSelector: target.labels,
+  };
+  const request = {
+    method: "GET",
+    path: path + queryOf(query),
+    headers: target.metadataOnly ? WATCH_METADATA : WATCH,
+    signal: wire.signal,
+    action: `watch ${label}`,
+    watchFor: timeoutSeconds * 1000 + OVERTIME,
+  };
+  const response = await wire.send(request);
+  if (!response.stream) throw refusalOf(request, response);
+  return response.stream;
+}
+
+/** The event on one line of a watch. Throws the error that the line reports, or that it is. */
+export function parseEvent(line: string, { resource, namespace }: WatchTarget): StreamEvent {
+  const parsed = parseJson(line);
+  const event = isRecord(parsed) ? parsed : {};
+  const type = TYPES.get(event.type);
+  const object = type && asObject(resource, event.object);
+  if (type && object && typeof object.metadata.resourceVersion === "string") return { type, object };
+  const failure = `Could not watch ${collectionAt(resource, namespace).label}`;
+  if (event.type === "ERROR" && isRecord(event.object)) throw errorFromStatus(failure, event.object);
+  throw new Error(`${failure}: the server sent a line that is no watch event`);
+}

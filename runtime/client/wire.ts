@@ -1,0 +1,230 @@
+import type { ObjectMeta, Ref, WireObject } from "../../schema/object.js";
+import type { Resource } from "../../schema/resource.js";
+import { isUnserved, refusalOf } from "./api-error.js";
+import { asObject } from "./as-object.js";
+import { type Binding, DEFAULT_FIELD_MANAGER, type Write } from "./binding.js";
+import type { Channel } from "./channel.js";
+import { isRecord, parseJson, textOf } from "./json.js";
+import { traced } from "./layers/trace.js";
+import { listAll, type Page, type PageOptions, requestPage } from "./pages.js";
+import { collectionAt, labelOf, objectAt, type Place, queryOf } from "./paths.js";
+import { type ApiRequest, type ApiResponse, failureOf, type Transport } from "./transport.js";
+
+export type { Binding, Write } from "./binding.js";
+
+export type Propagation = "Background" | "Foreground" | "Orphan";
+
+interface WriteOptions {
+  fieldManager?: string | undefined;
+  subresource?: string | undefined;
+}
+
+const accept = "application/json";
+const READ = { accept };
+const READ_METADATA = { accept: `application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,${accept}` };
+const WRITE = { accept, "content-type": "application/json" };
+const APPLY = { accept, "content-type": "application/apply-patch+yaml" };
+const PATCH = {
+  merge: { accept, "content-type": "application/merge-patch+json" },
+  json: { accept, "content-type": "application/json-patch+json" },
+};
+const METHODS = { create: "POST", update: "PUT", apply: "PATCH", patch: "PATCH" };
+
+/** The API's verbs on plain JSON. A request passes the trace, the bound layer, the credentials and last the fence. */
+export class Wire {
+  readonly #channel: Channel;
+  readonly #binding: Binding;
+  #transport: Transport | undefined;
+
+  constructor(channel: Channel, binding: Binding) {
+    this.#channel = channel;
+    this.#binding = binding;
+  }
+
+  /** The service account's or the context's, else "default". */
+  get namespace(): string {
+    return this.#channel.namespace;
+  }
+
+  get fieldManager(): string {
+    return this.#binding.fieldManager ?? DEFAULT_FIELD_MANAGER;
+  }
+
+  get signal(): AbortSignal | undefined {
+    return this.#binding.signal;
+  }
+
+  /** Aborts when the client is closed. */
+  get closed(): AbortSignal {
+    return this.#channel.closed;
+  }
+
+  bind(binding: Binding): Wire {
+    return new Wire(this.#channel, { ...this.#binding, ...binding });
+  }
+
+  /** The same server, credentials and binding on a connection of its own. It closes with its parent too. */
+  dedicated(): Wire & { close(): void } {
+    const channel = this.#channel.branch();
+    return Object.assign(new Wire(channel, this.#binding), { close: () => channel.close() });
+  }
+
+  /** Sends a request through every layer, and resolves with the answer whatever its status. */
+  send(request: ApiRequest): Promise<ApiResponse> {
+    if (!this.#transport) {
+      const { layer, timeout, fence } = this.#binding;
+      const channel: Transport = (each) => this.#channel.send(each, timeout, fence);
+      this.#transport = traced(layer ? layer(channel) : channel, this.#channel.endpoint, this.#binding);
+    }
+    return request.signal?.aborted ? Promise.reject(request.signal.reason) : this.#transport(request);
+  }
+
+  /** `undefined` only when the object is absent; a kind that is not served throws. */
+  async get(
+    resource: Resource,
+    ref: Ref,
+    options?: { metadataOnly?: boolean | undefined },
+  ): Promise<WireObject | undefined> {
+    const { path, label } = this.#placeOf(resource, ref);
+    const headers = options?.metadataOnly ? READ_METADATA : READ;
+    const request = { method: "GET", path, headers, signal: this.signal, action: `get ${label}` };
+    const response = await this.send(request);
+    return isAbsent(request, response) ? undefined : objectOf(resource, request, response);
+  }
+
+  page(resource: Resource, options: PageOptions = {}): Promise<Page> {
+    return requestPage(this, resource, options);
+  }
+
+  list(resource: Resource, options: PageOptions = {}): Promise<WireObject[]> {
+    return listAll(this, resource, options);
+  }
+
+  async create(resource: Resource, body: object, options: WriteOptions = {}): Promise<WireObject> {
+    const { name, generateName, namespace: given } = metadataOf(body);
+    const namespace = this.#namespaceOf(resource, given);
+    const label = labelOf(resource, name ?? `${generateName ?? ""}*`, namespace);
+    const place = { path: collectionAt(resource, namespace).path, label };
+    return this.#write("create", resource, place, WRITE, complete(resource, body, name, namespace), options);
+  }
+
+  async update(resource: Resource, body: object, options: WriteOptions = {}): Promise<WireObject> {
+    const { name = "", namespace: given } = metadataOf(body);
+    const namespace = this.#namespaceOf(resource, given);
+    const place = objectAt(resource, name, namespace, options.subresource);
+    return this.#write("update", resource, place, WRITE, complete(resource, body, name, namespace), options);
+  }
+
+  async apply(
+    resource: Resource,
+    ref: Ref,
+    body: object,
+    options: WriteOptions & { force?: boolean | undefined } = {},
+  ): Promise<WireObject> {
+    const place = this.#placeOf(resource, ref, options.subresource);
+    const whole = complete(resource, body, ref.name, this.#namespaceOf(resource, ref.namespace));
+    return this.#write("apply", resource, place, APPLY, whole, options, options.force);
+  }
+
+  async patch(
+    resource: Resource,
+    ref: Ref,
+    patch: object,
+    options: WriteOptions & { type: "merge" | "json" },
+  ): Promise<WireObject> {
+    const place = this.#placeOf(resource, ref, options.subresource);
+    return this.#write("patch", resource, place, PATCH[options.type], patch, options);
+  }
+
+  /** An absent object is no error. A precondition that fails is a conflict. */
+  async delete(
+    resource: Resource,
+    ref: Ref,
+    options: {
+      uid?: string | undefined;
+      resourceVersion?: string | undefined;
+      propagation?: Propagation | undefined;
+    } = {},
+  ): Promise<void> {
+    const { uid, resourceVersion, propagation = "Background" } = options;
+    const { path, label } = this.#placeOf(resource, ref);
+    const preconditions = uid === undefined && resourceVersion === undefined ? undefined : { uid, resourceVersion };
+    const body = JSON.stringify({
+      apiVersion: "v1",
+      kind: "DeleteOptions",
+      propagationPolicy: propagation,
+      preconditions,
+    });
+    const request = { method: "DELETE", path, headers: WRITE, body, signal: this.signal, action: `delete ${label}` };
+    const response = await this.send(request);
+    if (isAbsent(request, response)) return;
+    if (response.status >= 300) throw refusalOf(request, response);
+
+    const answer = parseJson(response.body.toString());
+    const status = isRecord(answer) && answer.kind === "Status" ? answer : undefined;
+    const object = status ? undefined : asObject(resource, answer);
+    const deleted = object?.metadata.uid ?? (isRecord(status?.details) ? textOf(status.details.uid) : undefined) ?? uid;
+    const whole = { name: ref.name, namespace: this.#namespaceOf(resource, ref.namespace) };
+    this.#binding.onWrite?.({ resource, ref: whole, verb: "delete", object, uid: deleted });
+  }
+
+  async #write(
+    verb: Exclude<Write["verb"], "delete">,
+    resource: Resource,
+    place: Place,
+    headers: Record<string, string>,
+    body: object,
+    options: WriteOptions,
+    force?: boolean,
+  ): Promise<WireObject> {
+    const fieldManager = options.fieldManager ?? this.fieldManager;
+    const request = {
+      method: METHODS[verb],
+      path: place.path + queryOf({ fieldManager, fieldValidation: "Strict", force: force || undefined }),
+      headers,
+      body: verb === "apply" ? jsonForYaml(body) : JSON.stringify(body),
+      signal: this.signal,
+      action: `${verb} ${place.label}`,
+    };
+    const object = objectOf(resource, request, await this.send(request));
+    const { name, namespace, uid } = object.metadata;
+    this.#binding.onWrite?.({ resource, ref: { name, namespace }, verb, object, uid });
+    return object;
+  }
+
+  #placeOf(resource: Resource, ref: Ref, subresource?: string): Place {
+    return objectAt(resource, ref.name, this.#namespaceOf(resource, ref.namespace), subresource);
+  }
+
+  #namespaceOf(resource: Resource, given: string | undefined): string | undefined {
+    return resource.scope === "Namespaced" ? (given ?? this.namespace) : undefined;
+  }
+}
+
+function metadataOf(body: { metadata?: Partial<ObjectMeta> }): Partial<ObjectMeta> {
+  return body.metadata ?? {};
+}
+
+function complete(resource: Resource, body: object, name: string | undefined, namespace: string | undefined): object {
+  const { apiVersion = resource.apiVersion, kind = resource.kind }: { apiVersion?: string; kind?: string } = body;
+  return { ...body, apiVersion, kind, metadata: { ...metadataOf(body), name, namespace } };
+}
+
+/** The server reads an apply as YAML, which refuses these characters or takes them for line breaks unless escaped. */
+function jsonForYaml(body: object): string {
+  return JSON.stringify(body).replace(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function isAbsent(request: ApiRequest, response: ApiResponse): boolean {
+  return response.status === 404 && !isUnserved(refusalOf(request, response));
+}
+
+function objectOf(resource: Resource, request: ApiRequest, response: ApiResponse): WireObject {
+  if (response.status >= 300) throw refusalOf(request, response);
+  const object = asObject(resource, parseJson(response.body.toString()));
+  if (!object) throw new Error(`${failureOf(request)}: the answer is no Kubernetes object. Is this an API server?`);
+  return object;
+}
