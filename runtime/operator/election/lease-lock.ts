@@ -1,0 +1,61 @@
+import { kinds } from "../../../schema/kinds.js";
+import { ApiError } from "../../client/api-error.js";
+import type { Wire } from "../../client/wire.js";
+import type { Lease, LeaseSettings, LeaseSpec } from "./lease.js";
+
+/** Reads and writes one Lease on a connection that nothing else can fill or stall. Needs get, create and update. */
+export class LeaseLock {
+  readonly #parent: Wire;
+  readonly #settings: LeaseSettings;
+  #connection: ReturnType<Wire["dedicated"]> | undefined;
+
+  constructor(wire: Wire, settings: LeaseSettings) {
+    this.#parent = wire;
+    this.#settings = settings;
+  }
+
+  read(signal: AbortSignal): Promise<Lease | undefined> {
+    const { name, namespace } = this.#settings;
+    return this.#request(signal, (wire) => wire.get(kinds.Lease, { name, namespace }));
+  }
+
+  /**
+   * Lays `spec` over the Lease as it was read, or creates it if there was none. Resolves with undefined when someone
+   * has written or deleted it since.
+   */
+  async write(over: Lease | undefined, spec: LeaseSpec, signal: AbortSignal): Promise<Lease | undefined> {
+    const { name, namespace } = this.#settings;
+    try {
+      return await this.#request(signal, (wire) =>
+        over
+          ? wire.update(kinds.Lease, { ...over, spec: { ...over.spec, ...spec } })
+          : wire.create(kinds.Lease, { metadata: { name, namespace }, spec }),
+      );
+    } catch (error) {
+      if (error instanceof ApiError && (error.code === 409 || (over && error.code === 404))) return undefined;
+      throw error;
+    }
+  }
+
+  /** The next request opens a new connection. */
+  close(): void {
+    this.#connection?.close();
+    this.#connection = undefined;
+  }
+
+  async #request<T>(signal: AbortSignal, send: (wire: Wire) => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    this.#connection ??= this.#parent.dedicated();
+    const connection = this.#connection;
+    // Half, so that one request that hangs leaves time for another.
+    const timeout = this.#settings.renewDeadline / 2;
+    try {
+      return await send(connection.bind({ signal, timeout, spans: false }));
+    } catch (error) {
+      // A connection that gave no answer may be dead, and pings would find that out long after the Lease is lost.
+      const answered = error instanceof ApiError && error.code < 500;
+      if (!answered && !signal.aborted && connection === this.#connection) this.close();
+      throw error;
+    }
+  }
+}
