@@ -9,11 +9,7 @@ function cluster<Model>(group: string, kind: string, plural: string): Kind<Model
   return defineKind<Model, "Cluster">({ group, version: "v1", kind, plural, scope: "Cluster" });
 }
 
-/**
- * Every stable built-in kind of Kubernetes 1.34, at its preferred version and typed as wire JSON. `Event` is the core
- * group's, and `EventsV1Event` that of `events.k8s.io`. For any other kind or version, use `defineKind`.
- */
-export const kinds = {
+const table = {
   Binding: namespaced<models.V1Binding>("", "Binding", "bindings"),
   ComponentStatus: cluster<models.V1ComponentStatus>("", "ComponentStatus", "componentstatuses"),
   ConfigMap: namespaced<models.V1ConfigMap>("", "ConfigMap", "configmaps"),
@@ -180,4 +176,13 @@ export const kinds = {
     "VolumeAttributesClass",
     "volumeattributesclasses",
   ),
-} as const;
+};
+
+// Named, so that a message about a misspelt kind does not list them all.
+type BuiltInKinds = { readonly [Name in keyof typeof table]: (typeof table)[Name] };
+
+/**
+ * Every stable built-in kind of Kubernetes 1.34, at its preferred version and typed as wire JSON. `Event` is the core
+ * group's, and `EventsV1Event` that of `events.k8s.io`. For any other kind or version, use `defineKind`.
+ */
+export const kinds: BuiltInKinds = table;

@@ -16,7 +16,7 @@ type Opaque =
 type UndefinedIfOptional<T, K extends keyof T> = string extends K ? never : undefined extends T[K] ? undefined : never;
 
 /** Shows the fields in a message, in place of the types that computed them. */
-export type Flat<T> = { [K in keyof T]: T[K] } & {};
+export type Flat<T> = T extends unknown ? { [K in keyof T]: T[K] } : never;
 
 /** `T`, readonly at every depth. */
 export type Given<T> = unknown extends T
@@ -27,7 +27,11 @@ export type Given<T> = unknown extends T
       ? Item[] extends T
         ? readonly Given<Item>[]
         : { readonly [K in keyof T]: Given<T[K]> }
-      : { readonly [K in keyof T]: Given<T[K]> | UndefinedIfOptional<T, K> };
+      : Fields<T>;
+
+// A message shows an alias by its name, `Fields<WireJson<V1Container>>`, where it would spell out a bare mapped type.
+type Fields<T> = { readonly [K in keyof T]: Given<T[K]> | UndefinedIfOptional<T, K> };
+type SomeFields<T> = { readonly [K in keyof T]?: GivenPart<T[K]> | undefined };
 
 /** `T`, readonly and optional at every depth. */
 export type GivenPart<T> = unknown extends T
@@ -38,7 +42,7 @@ export type GivenPart<T> = unknown extends T
       ? Item[] extends T
         ? readonly GivenPart<Item>[]
         : { readonly [K in keyof T]: GivenPart<T[K]> }
-      : { readonly [K in keyof T]?: GivenPart<T[K]> | undefined };
+      : SomeFields<T>;
 
 /** The keys that tell `In` from `Out`: those it lacks, and tags with another value. */
 type Clashes<Out, In> = {
@@ -60,12 +64,13 @@ type OptionalKeys<T> = T extends unknown
   ? { [K in keyof T]-?: Record<never, never> extends Pick<T, K> ? K : never }[keyof T]
   : never;
 
-type ReturnedObject<Out, In, Omissible> = Flat<
-  { readonly [K in keyof Out as K extends Omissible ? never : K]: ReturnedField<Out, In, K> } & {
-    readonly [K in keyof Out as K extends Omissible ? K : never]?: Returned<Out[K], FieldOf<In, K>> | undefined;
-  }
->;
-type ReturnedField<Out, In, K extends keyof Out> = Returned<Out[K], FieldOf<In, K>> | UndefinedIfOptional<Out, K>;
+type ReturnedObject<Out, In, Omissible> = {
+  readonly [K in keyof Out as K extends Omissible ? never : K]:
+    | Returned<Out[K], FieldOf<In, K>>
+    | UndefinedIfOptional<Out, K>;
+} & {
+  readonly [K in keyof Out as K extends Omissible ? K : never]?: Returned<Out[K], FieldOf<In, K>> | undefined;
+};
 
 /**
  * A schema's output `Out`, in which a field may be left out wherever its input `In` may leave it out. It is computed
@@ -83,7 +88,7 @@ export type Returned<Out, In> = unknown extends Out
         ? keyof Declared<Out> extends never
           ? { readonly [key: string]: Returned<Out[keyof Out], FieldOf<Twin<Out, In>, string>> | undefined }
           : Returned<Declared<Out>, Declared<Twin<Out, In>>> & { readonly [key: string]: unknown }
-        : ReturnedObject<Out, Twin<Out, In>, OptionalKeys<Twin<Out, In>>>;
+        : Flat<ReturnedObject<Out, Twin<Out, In>, OptionalKeys<Twin<Out, In>>>>;
 
 /** `T` without its index signature. */
 type Declared<T> = { [K in keyof T as string extends K ? never : K]: T[K] };

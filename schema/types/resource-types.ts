@@ -1,6 +1,6 @@
 import type { KubeObject, ManagedFieldsEntry, ObjectMeta, OwnerReference } from "../object.js";
 import type { Flat, Given, GivenPart, Returned } from "./given.js";
-import type { WireOf } from "./wire.js";
+import type { WireJson } from "./wire.js";
 
 /** A stored object that lives in a namespace. */
 export interface NamespacedObject extends KubeObject {
@@ -64,11 +64,14 @@ export interface ResourceTypes {
   status: unknown;
 }
 
+type Whole<In> = Manifest & Given<In>;
+type Part<In> = Manifest<NamedManifestMeta> & GivenPart<In>;
+
 /** The types of a kind whose top-level fields are read as `Out` and written as `In`. */
 export interface TypesOf<Out, In, Status, Scope> {
   object: ([Scope] extends ["Namespaced"] ? NamespacedObject : KubeObject) & Out;
-  manifest: Manifest & Given<In>;
-  partial: Manifest<NamedManifestMeta> & GivenPart<In>;
+  manifest: Whole<In>;
+  partial: Part<In>;
   status: Status;
 }
 
@@ -104,5 +107,5 @@ export type DefinedStatus<Status> = [Status] extends [undefined]
 export type ModelBody<Model> = unknown extends Model
   ? Record<string, unknown>
   : Model extends unknown
-    ? WireOf<{ [K in keyof Model as Exclude<K, keyof KubeObject>]: Model[K] }>
+    ? WireJson<{ [K in keyof Model as Exclude<K, keyof KubeObject>]: Model[K] }>
     : never;

@@ -13,8 +13,7 @@ type WireName<Model, Key> = Key extends `_${infer Name extends Reserved}`
         : Key
       : Key;
 
-/** One of client-node's models as the JSON that the server sends: wire names, and times as strings. */
-export type WireOf<Model> = unknown extends Model
+type WireOf<Model> = unknown extends Model
   ? unknown
   : Model extends Date
     ? string
@@ -24,4 +23,12 @@ export type WireOf<Model> = unknown extends Model
         ? Item[] extends Model
           ? WireOf<Item>[]
           : { [Index in keyof Model]: WireOf<Model[Index]> }
-        : { [Key in keyof Model as WireName<Model, Key>]: WireOf<Model[Key]> };
+        : WireJson<Model>;
+
+/**
+ * One of client-node's models as the JSON that the server sends: wire names, and times as strings.
+ *
+ * @example
+ * const rule: WireJson<V1NetworkPolicyIngressRule> = { from: [{ podSelector: {} }] };
+ */
+export type WireJson<Model> = { [Key in keyof Model as WireName<Model, Key>]: WireOf<Model[Key]> };
