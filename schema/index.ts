@@ -20,6 +20,6 @@ export {
   type StatusOf,
 } from "./resource.js";
 export type { LabelSelector } from "./selector.js";
-export type { NamespacedObject } from "./types/resource-types.js";
+export type { ManifestMeta, NamedManifestMeta, NamespacedObject } from "./types/resource-types.js";
 export type { WireJson } from "./types/wire.js";
 export { toYaml } from "./yaml.js";

@@ -47,7 +47,7 @@ export interface NamedManifestMeta extends ManifestMeta {
 }
 
 /** What every manifest has. */
-export interface Manifest<Meta = ManifestMeta> {
+interface Manifest<Meta = ManifestMeta> {
   /** Filled in from the resource. */
   readonly apiVersion?: string | undefined;
   /** Filled in from the resource. */
@@ -64,14 +64,14 @@ export interface ResourceTypes {
   status: unknown;
 }
 
-type Whole<In> = Manifest & Given<In>;
-type Part<In> = Manifest<NamedManifestMeta> & GivenPart<In>;
+/** One object type, which reads better in a message than an intersection, and is still known to be a `Base`. */
+type Joined<Base, Body> = Flat<Base & Body> extends infer Both extends Base ? Both : never;
 
 /** The types of a kind whose top-level fields are read as `Out` and written as `In`. */
 export interface TypesOf<Out, In, Status, Scope> {
   object: ([Scope] extends ["Namespaced"] ? NamespacedObject : KubeObject) & Out;
-  manifest: Whole<In>;
-  partial: Part<In>;
+  manifest: Joined<Manifest, Given<In>>;
+  partial: Joined<Manifest<NamedManifestMeta>, GivenPart<In>>;
   status: Status;
 }
 
