@@ -1,0 +1,62 @@
+import { type Span, trace } from "@opentelemetry/api";
+import { parseDuration } from "../../schema/duration.js";
+import { InjectedError } from "./injected-error.js";
+import { type FoundScenario, ruleFor, type Scenario } from "./scenario.js";
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** One scenario during one pass. Once it has ended it injects nothing more, and its delays return at once. */
+export class Experiment {
+  /** What a child's annotation must hold to take part. */
+  readonly baggage: string;
+  readonly #scenario: Scenario;
+  readonly #span: Span;
+  readonly #sleepers = new Set<() => void>();
+  #ended = false;
+
+  constructor({ scenario, baggage }: FoundScenario, passSpan: Span) {
+    this.baggage = baggage;
+    this.#scenario = scenario;
+    this.#span = passSpan;
+  }
+
+  get ended(): boolean {
+    return this.#ended;
+  }
+
+  /** Waits and throws as the first rule that matches `point` says. */
+  async evaluate(point: string, signal: AbortSignal | undefined, span = trace.getActiveSpan()): Promise<void> {
+    if (this.#ended) return;
+    const rule = ruleFor(this.#scenario, point);
+    const delay = parseDuration(rule?.delay ?? 0);
+    (span ?? this.#span).addEvent("kubezod.fault.evaluation", {
+      "kubezod.fault.point": point,
+      "kubezod.fault.matched": rule !== undefined,
+      "kubezod.fault.abort": rule?.abort === true,
+      "kubezod.fault.delay": delay / 1000,
+    });
+    if (delay > 0) await this.#sleep(delay, signal);
+    if (rule?.abort && !this.#ended) throw new InjectedError(point);
+  }
+
+  end(): void {
+    this.#ended = true;
+    for (const wake of this.#sleepers) wake();
+  }
+
+  async #sleep(delay: number, signal: AbortSignal | undefined): Promise<void> {
+    signal?.throwIfAborted();
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", wake);
+        this.#sleepers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, Math.min(delay, LONGEST_TIMER));
+      signal?.addEventListener("abort", wake);
+      this.#sleepers.add(wake);
+    });
+    signal?.throwIfAborted();
+  }
+}
