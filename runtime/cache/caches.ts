@@ -1,0 +1,56 @@
+import type { WireObject } from "../../schema/object.js";
+import type { Wire, Write } from "../client/wire.js";
+import type { Logger } from "../telemetry/logger.js";
+import { keyOf } from "./entry.js";
+import { Informer, type WatchScope } from "./informer.js";
+
+/** The informers of one operator. Controllers that ask for the same objects share one watch. */
+export class Caches {
+  readonly #wire: Wire;
+  readonly #log: Logger;
+  readonly #informers = new Map<string, Informer>();
+
+  constructor(wire: Wire, log: Logger) {
+    this.#wire = wire;
+    this.#log = log;
+  }
+
+  get informers(): Informer[] {
+    return [...this.#informers.values()];
+  }
+
+  informerFor(scope: WatchScope): Informer {
+    const { resource, namespace, selector, metadataOnly, optional } = scope;
+    const id = JSON.stringify([resource.apiVersion, resource.plural, namespace, selector.text, metadataOnly, optional]);
+    const informer = this.#informers.get(id) ?? new Informer(this.#wire, scope, this.#log);
+    this.#informers.set(id, informer);
+    return informer;
+  }
+
+  /** Shows a write in every store that covers its object, from now on. */
+  wrote(write: Write, writer: string | undefined): void {
+    const { resource, ref, object } = write;
+    const gone = madeItGo(write);
+    for (const informer of this.#informers.values()) {
+      const { scope, store } = informer;
+      if (scope.resource.plural !== resource.plural || scope.resource.group !== resource.group) continue;
+      if (scope.namespace !== undefined && scope.namespace !== ref.namespace) continue;
+      if (gone) {
+        const uid = write.uid ?? store.get(keyOf(ref))?.uid;
+        if (uid !== undefined) store.removed(keyOf(ref), uid, writer);
+      } else if (object) informer.wrote(object, writer);
+    }
+  }
+}
+
+/** Whether the object ceased to exist. Its answer does not say so outright, and may have an unchanged version. */
+export function madeItGo({ verb, object }: Pick<Write, "verb" | "object">): boolean {
+  if (object?.metadata.deletionTimestamp === undefined) return verb === "delete";
+  const { finalizers, deletionGracePeriodSeconds } = object.metadata;
+  return !finalizers?.length && !deletionGracePeriodSeconds && !isHeldNamespace(object);
+}
+
+function isHeldNamespace({ apiVersion, kind, spec }: WireObject): boolean {
+  if (apiVersion !== "v1" || kind !== "Namespace" || typeof spec !== "object" || spec === null) return false;
+  return "finalizers" in spec && Array.isArray(spec.finalizers) && spec.finalizers.length > 0;
+}

@@ -1,0 +1,65 @@
+import type { KubeObject, Ref, WireObject } from "../../schema/object.js";
+
+/** An object's controller owner. */
+export interface Owner {
+  /** `<Kind>.<group>`, which is the same in every version. */
+  readonly kind: string;
+  readonly name: string;
+  readonly uid: string;
+}
+
+/** One version of one object: what routing and indexes need, and the rest as JSON text, which is compact. */
+export interface Entry {
+  readonly key: string;
+  readonly uid: string;
+  readonly version: string;
+  readonly deleting: boolean;
+  readonly labels: Record<string, string> | undefined;
+  readonly owner: Owner | undefined;
+  /** Absent when nobody asked for this object's body. */
+  readonly text: string | undefined;
+}
+
+export function keyOf({ namespace, name }: Ref): string {
+  // Joining gives one flat string, where a template would keep its three parts alive behind it.
+  return namespace ? [namespace, name].join("/") : name;
+}
+
+export function refOf(key: string): Ref {
+  const slash = key.indexOf("/");
+  return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };
+}
+
+export function groupKind({ apiVersion, kind }: Pick<KubeObject, "apiVersion" | "kind">): string {
+  const slash = apiVersion.indexOf("/");
+  return slash < 0 ? kind : [kind, apiVersion.slice(0, slash)].join(".");
+}
+
+export function ownerOf({ metadata }: KubeObject): Owner | undefined {
+  const reference = metadata.ownerReferences?.find((each) => each.controller);
+  return reference && { kind: groupKind(reference), name: reference.name, uid: reference.uid };
+}
+
+export function toEntry(object: KubeObject, keepsBody: (owner: Owner | undefined) => boolean): Entry {
+  const { metadata } = object;
+  const owner = ownerOf(object);
+  return {
+    key: keyOf(metadata),
+    uid: metadata.uid,
+    version: metadata.resourceVersion,
+    deleting: metadata.deletionTimestamp !== undefined,
+    labels: metadata.labels && { ...metadata.labels },
+    owner,
+    text: keepsBody(owner) ? JSON.stringify(object) : undefined,
+  };
+}
+
+/** A fresh copy, which the caller may change. */
+export function bodyOf(entry: Entry | undefined): WireObject | undefined {
+  return entry?.text === undefined ? undefined : JSON.parse(entry.text);
+}
+
+/** Versions of one resource compare as integers, of any length. */
+export function isNewer(version: string, than: string): boolean {
+  return version.length === than.length ? version > than : version.length > than.length;
+}

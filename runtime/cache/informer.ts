@@ -1,0 +1,128 @@
+import type { KubeObject, WireObject } from "../../schema/object.js";
+import type { Resource } from "../../schema/resource.js";
+import type { Selector } from "../../schema/selector.js";
+import { Watcher, type WatchSink } from "../client/watcher.js";
+import type { Wire } from "../client/wire.js";
+import type { Logger } from "../telemetry/logger.js";
+import { type Entry, keyOf, type Owner, toEntry } from "./entry.js";
+import { type Change, Store } from "./store.js";
+
+/** Which objects a watch covers. Equal scopes share one. */
+export interface WatchScope {
+  readonly resource: Resource;
+  readonly namespace: string | undefined;
+  readonly selector: Selector;
+  readonly metadataOnly: boolean;
+  readonly optional: boolean;
+}
+
+export interface Listener {
+  changed(change: Change): void;
+  /** An optional kind began or ceased to be served. */
+  servedChanged?(): void;
+}
+
+/** A store that one watch keeps current, and those who listen to it. */
+export class Informer {
+  readonly scope: WatchScope;
+  readonly store = new Store();
+  readonly #watcher: Watcher;
+  readonly #listeners = new Set<Listener>();
+  readonly #bodyRules: ((owner: Owner | undefined) => boolean)[] = [];
+  /** Waiting for the next list to begin, and for the one under way to end. */
+  #awaitingNextList: (() => void)[] = [];
+  #awaitingThisList: (() => void)[] = [];
+  #served = true;
+
+  constructor(wire: Wire, scope: WatchScope, log: Logger) {
+    const { resource, namespace, selector, metadataOnly, optional } = scope;
+    this.scope = scope;
+    const target = { resource, namespace, labels: selector.text || undefined, metadataOnly, optional };
+    this.#watcher = new Watcher(wire, target, this.#sink(), log);
+  }
+
+  get served(): boolean {
+    return this.#served;
+  }
+
+  get lastSignOfLife(): number {
+    return this.#watcher.lastSignOfLife;
+  }
+
+  /** Keeps the bodies of objects with such an owner. Call it before `run`. */
+  keepBodies(rule: (owner: Owner | undefined) => boolean): void {
+    this.#bodyRules.push(rule);
+  }
+
+  /** Returns the function that ends the subscription. */
+  listen(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return this.#watcher.run(signal);
+  }
+
+  /** Resolves when a list that begins after this call is whole. */
+  nextList(): Promise<void> {
+    return new Promise((resolve) => this.#awaitingNextList.push(resolve));
+  }
+
+  /** Resolves once the store has every write that the server had completed at this call. */
+  catchUp(): Promise<void> {
+    const listed = this.nextList();
+    this.#watcher.relist();
+    return listed;
+  }
+
+  /** Lays the answer to a write over the store. */
+  wrote(object: WireObject, writer: string | undefined): void {
+    const { apiVersion, kind, metadata } = object;
+    const { resource, selector, metadataOnly } = this.scope;
+    // A body in another version is of no use here. Without one, the next read goes to the server.
+    const entry =
+      apiVersion === resource.apiVersion
+        ? this.#entryOf(metadataOnly ? { apiVersion, kind, metadata } : object)
+        : toEntry(object, () => false);
+    this.store.wrote(entry, selector.matches(metadata.labels), writer);
+  }
+
+  #entryOf(object: KubeObject): Entry {
+    return toEntry(object, (owner) => this.#bodyRules.some((keeps) => keeps(owner)));
+  }
+
+  #sink(): WatchSink {
+    return {
+      listing: () => {
+        this.store.beginList();
+        this.#awaitingThisList.push(...this.#awaitingNextList.splice(0));
+      },
+      page: (objects) => {
+        for (const object of objects) {
+          const { metadata } = object;
+          this.store.listed(keyOf(metadata), metadata.uid, metadata.resourceVersion, () => this.#entryOf(object));
+        }
+      },
+      listed: (version) => this.#endList(version, true),
+      unserved: () => {
+        this.store.beginList();
+        this.#endList("", false);
+      },
+      event: (type, object) => this.#announce(this.store.event(type, this.#entryOf(object))),
+      bookmark: (version) => this.store.bookmark(version),
+    };
+  }
+
+  #endList(version: string, served: boolean): void {
+    const servedChanged = served !== this.#served;
+    this.#served = served;
+    this.#announce(this.store.endList(version));
+    if (servedChanged) for (const listener of this.#listeners) listener.servedChanged?.();
+    for (const resolve of this.#awaitingThisList.splice(0)) resolve();
+  }
+
+  #announce(changes: Change[]): void {
+    for (const listener of this.#listeners) for (const change of changes) listener.changed(change);
+  }
+}
