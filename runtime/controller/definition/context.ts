@@ -1,0 +1,86 @@
+import type { Duration } from "../../../schema/duration.js";
+import type { Ref } from "../../../schema/object.js";
+import type { ObjectOf, PartialManifestOf, Resource, StatusOf } from "../../../schema/resource.js";
+import type { LabelSelector } from "../../../schema/selector.js";
+import type { Client } from "../../client/client.js";
+import type { Logger } from "../../telemetry/logger.js";
+
+/** What a pass can do. `Deps` is what the controller's `setup` returns. */
+export interface Context<R extends Resource = Resource, Deps = unknown> {
+  /**
+   * Makes a child, of a kind in `owns`, what the manifest says, and returns it. The owner reference and the namespace
+   * are filled in. Nothing is sent when the child already is that. With `adopt`, an existing object that has no
+   * controller becomes a child; without, that is an error.
+   */
+  apply<Child extends Resource>(
+    resource: Child,
+    manifest: NoInfer<PartialManifestOf<Child>>,
+    options?: { adopt?: boolean | undefined },
+  ): Promise<ObjectOf<Child>>;
+
+  /**
+   * An object of a kind in `reads` or `owns`, or undefined when there is none. A bare name is in this object's
+   * namespace. When the answer changes, this object is reconciled again.
+   */
+  get<Read extends Resource>(resource: Read, name: string | Ref): Promise<ObjectOf<Read> | undefined>;
+
+  /**
+   * Objects of a kind in `reads` or `owns`, sorted by namespace and name. Without a `namespace`, it covers every one
+   * that the source does. When the answer changes, this object is reconciled again.
+   */
+  list<Read extends Resource>(
+    resource: Read,
+    options?: { namespace?: string | undefined; labels?: LabelSelector | undefined },
+  ): Promise<ObjectOf<Read>[]>;
+
+  /** Whether the cluster serves the kind of an `optional` source. When that changes, this object is reconciled again. */
+  has(resource: Resource): boolean;
+
+  /** Deletes this object's children of these kinds that this pass has not applied. Call it after every apply. */
+  prune(resource: Resource, ...resources: Resource[]): Promise<void>;
+
+  /**
+   * Applies these status fields now, over those that this controller last applied: ahead of a step that is slow or
+   * must not be repeated. Throws if the object is gone.
+   */
+  saveStatus(fields: Partial<StatusOf<R>>): Promise<void>;
+
+  /** Records a Kubernetes Event on this object, in the background. It never fails or slows the pass. */
+  event(type: "Normal" | "Warning", reason: string, message: string): void;
+
+  /** An injection point of your own, to be awaited. It does nothing unless a failure scenario names it. */
+  fault(point: string): Promise<void>;
+
+  /** A client that is bound to this pass: its signal, its span, the Lease and the failure scenario. */
+  readonly client: Client;
+  /** Aborts when the pass times out, the Lease is lost, or a stop runs out of grace. */
+  readonly signal: AbortSignal;
+  /** Adds the controller, the object and the trace to each line. */
+  readonly log: Logger;
+  /** What `setup` returned. */
+  readonly deps: Deps;
+}
+
+/** What `setup` is given. */
+export interface SetupContext {
+  /** Writes only while this replica holds the Lease. */
+  readonly client: Client;
+  /** Adds the controller to each line. */
+  readonly log: Logger;
+  /** Aborts when this replica's time as the leader ends, ahead of `teardown`. */
+  readonly signal: AbortSignal;
+}
+
+/** How a pass ends, when there is more to say than nothing. */
+export interface ResultFields<R extends Resource = Resource> {
+  /** All that this controller says: a field that it wrote before and now leaves out is removed. */
+  readonly status?: StatusOf<R> | undefined;
+  /** Run again after this long, or sooner on a change. `0` is as soon as backoff allows. */
+  readonly after?: Duration | undefined;
+  /** Fails the pass as a throw would, once the status is applied. */
+  readonly error?: unknown;
+}
+
+/** What `reconcile` and `cleanup` return. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit.
+export type Result<R extends Resource = Resource> = ResultFields<R> | undefined | void;

@@ -1,0 +1,116 @@
+import type { WireObject } from "../../../schema/object.js";
+import type { PartialManifestOf, Resource } from "../../../schema/resource.js";
+import { bodyOf, type Entry, keyOf, ownerOf, refOf } from "../../cache/entry.js";
+import { converge } from "../apply/converge.js";
+import { sourcesOf } from "../definition/declared.js";
+import { fieldManagers, groupResource } from "../definition/plan.js";
+import { hasCode } from "../has-code.js";
+import { ApplyLedger } from "./apply-ledger.js";
+import { type Child, childOf } from "./child-manifest.js";
+import { appliedByUs, objectionTo, objectionToOwner } from "./ownership.js";
+import type { Pass } from "./pass.js";
+import { knowsAbsent } from "./reads.js";
+
+const PRUNE_ATTEMPTS = 3;
+
+/** One pass's applies and prunes. */
+export class Children {
+  readonly ledger = new ApplyLedger();
+  readonly #pass: Pass;
+
+  constructor(pass: Pass) {
+    this.#pass = pass;
+  }
+
+  apply(resource: Resource, manifest: PartialManifestOf<Resource>, adopt: boolean): Promise<WireObject> {
+    return this.ledger.during(async () => {
+      const child = childOf(this.#pass.term.plan, this.#pass.subject, resource, manifest);
+      const id = this.ledger.note(resource, keyOf(child.ref));
+      const known = await this.#lookUp(child);
+      try {
+        return await this.#converge(id, child, known, adopt);
+      } catch (error) {
+        // These are the answers to a uid that is no longer there, but also to a manifest that is not valid.
+        if (!known || !hasCode(error, 409, 422)) throw error;
+        const live = await this.#pass.wire.get(resource, child.ref);
+        if (live?.metadata.uid === known.metadata.uid && !isMetadataOnly(child)) throw error;
+        return await this.#converge(id, child, live, adopt);
+      }
+    });
+  }
+
+  async prune(resources: readonly Resource[]): Promise<void> {
+    const { term, subject } = this.#pass;
+    const sources = resources.flatMap((resource) => sourcesOf(term.plan, "write", resource));
+    for (const source of sources) {
+      this.ledger.assertComplete();
+      for (const entry of term.informerOf(source).store.controlledBy(subject.uid)) {
+        if (!entry.deleting && !this.ledger.has(source.resource, entry.key)) await this.#delete(source.resource, entry);
+      }
+    }
+  }
+
+  async #lookUp(child: Child): Promise<WireObject | undefined> {
+    const { term, subject, wire } = this.#pass;
+    const key = keyOf(child.ref);
+    const informers = child.sources.map(term.informerOf);
+    if (informers.some(({ served }) => !served)) {
+      this.#pass.dependOn({ type: "served", kind: groupResource(child.resource) });
+      throw new Error(`The cluster does not serve ${child.resource.kind}. Install its CRD, or ask ctx.has() first.`);
+    }
+    for (const { store } of informers) {
+      const entry = store.get(key);
+      this.#refuse(child, entry?.owner && objectionToOwner(term.plan, subject, child, entry.owner));
+      if (entry?.text !== undefined) return bodyOf(entry);
+    }
+    if (informers.some((informer) => knowsAbsent(informer, key))) return undefined;
+    return wire.get(child.resource, child.ref, { metadataOnly: isMetadataOnly(child) });
+  }
+
+  async #converge(id: string, child: Child, live: WireObject | undefined, adopt: boolean): Promise<WireObject> {
+    const pass = this.#pass;
+    const { plan } = pass.term;
+    this.#refuse(child, live && objectionTo(plan, pass.subject, child, live, adopt));
+    const { object, receipt, sent } = await converge(pass.wire, {
+      ...child,
+      manager: fieldManagers(plan.name).main,
+      live,
+      receipt: pass.memory.receipts?.get(id),
+      always: pass.experiment !== undefined || isMetadataOnly(child),
+    });
+    pass.keepReceipt(id, receipt);
+    if (sent && !child.sources.some(({ selector }) => selector.matches(object.metadata.labels))) {
+      const fields = { child: id, labels: child.sources[0]?.selector.text };
+      pass.log.warn(fields, "a child lacks the labels of its source in owns, so it is neither watched nor pruned");
+    }
+    return object;
+  }
+
+  /** The object in the way is watched from here on, so that its going is followed by a pass. */
+  #refuse({ resource, ref }: Child, objection: Error | undefined): void {
+    if (!objection) return;
+    this.#pass.dependOn({ type: "object", kind: groupResource(resource), key: keyOf(ref) });
+    throw objection;
+  }
+
+  async #delete(resource: Resource, entry: Entry): Promise<void> {
+    const { term, subject, wire } = this.#pass;
+    const ref = refOf(entry.key);
+    const readLive = (): Promise<WireObject | undefined> => wire.get(resource, ref, { metadataOnly: true });
+    let live = bodyOf(entry) ?? (await readLive());
+    for (let attempt = 1; live && ownerOf(live)?.uid === subject.uid && appliedByUs(term.plan, live); attempt++) {
+      this.ledger.assertComplete();
+      const { uid, resourceVersion } = live.metadata;
+      try {
+        return await wire.delete(resource, ref, { uid, resourceVersion, propagation: "Background" });
+      } catch (error) {
+        if (!hasCode(error, 409) || attempt === PRUNE_ATTEMPTS) throw error;
+        live = await readLive();
+      }
+    }
+  }
+}
+
+function isMetadataOnly({ sources }: Child): boolean {
+  return sources.some(({ metadataOnly }) => metadataOnly);
+}

@@ -1,0 +1,145 @@
+import { type Context, ROOT_CONTEXT, type Span, type Tracer, trace } from "@opentelemetry/api";
+import type { Ref, WireObject } from "../../../schema/object.js";
+import { type Caches, madeItGo } from "../../cache/caches.js";
+import { bodyOf, type Entry, isNewer, refOf, toEntry } from "../../cache/entry.js";
+import type { Informer } from "../../cache/informer.js";
+import type { Wire, Write } from "../../client/wire.js";
+import type { Experiment } from "../../faults/experiment.js";
+import type { Logger } from "../../telemetry/logger.js";
+import type { Plan, PlannedSource } from "../definition/plan.js";
+import type { EventRecorder } from "../events/recorder.js";
+import type { Dependency, Readers } from "../readers.js";
+
+/** What a controller's passes share for as long as this replica leads. */
+export interface Term {
+  readonly plan: Plan;
+  readonly wire: Wire;
+  /** Throws unless a write may begin. */
+  readonly fence: () => void;
+  /** Aborts when the passes in flight must be given up. */
+  readonly halt: AbortSignal;
+  readonly caches: Caches;
+  readonly primary: Informer;
+  informerOf(source: PlannedSource): Informer;
+  readonly readers: Readers;
+  readonly events: EventRecorder;
+  readonly tracer: Tracer;
+  readonly log: Logger;
+  readonly deps: unknown;
+}
+
+/** What one object's passes leave for the next. It goes with the object. */
+export interface Memory {
+  /** The last version that user code was given. */
+  seen: string;
+  /** By target, the receipts of applies that the server rewrote. */
+  receipts: Map<string, string> | undefined;
+}
+
+/** The state of one pass over one object. */
+export class Pass {
+  readonly term: Term;
+  readonly key: string;
+  readonly subject: Ref & { readonly uid: string };
+  readonly memory: Memory;
+  readonly began = performance.now();
+  readonly span: Span;
+  readonly context: Context;
+  readonly abort = new AbortController();
+  /** Bound to this pass's signal, span, fence and scenario. */
+  wire: Wire;
+  experiment: Experiment | undefined;
+  /** Whether a write has gone on the wire, answered or not. */
+  attemptedWrite = false;
+  /** The ids of what this pass read. */
+  dependencies: Set<string> | undefined;
+  readonly #written = new Set<string>();
+  #newest: Entry;
+  #log: Logger | undefined;
+
+  constructor(term: Term, entry: Entry, memory: Memory) {
+    const { plan } = term;
+    this.term = term;
+    this.key = entry.key;
+    this.subject = { ...refOf(entry.key), uid: entry.uid };
+    this.memory = memory;
+    this.#newest = entry;
+    const attributes = {
+      "kubezod.controller.name": plan.name,
+      "k8s.namespace.name": this.subject.namespace,
+      "kubezod.object.name": this.subject.name,
+    };
+    this.span = term.tracer.startSpan(`reconcile ${plan.resource.kind}`, { root: true, attributes }, ROOT_CONTEXT);
+    this.context = trace.setSpan(ROOT_CONTEXT, this.span);
+    this.wire = term.wire.bind({
+      signal: this.abort.signal,
+      context: this.context,
+      fence: () => {
+        term.fence();
+        this.attemptedWrite = true;
+      },
+      onWrite: (write) => this.#wrote(write),
+    });
+  }
+
+  get log(): Logger {
+    if (this.#log) return this.#log;
+    const ids = this.span.spanContext();
+    const traced = trace.isSpanContextValid(ids) ? { trace_id: ids.traceId, span_id: ids.spanId } : undefined;
+    this.#log = this.term.log.child({ object: this.key, ...traced });
+    return this.#log;
+  }
+
+  /** Whether the cache shows for certain that the object is no more. */
+  get gone(): boolean {
+    const { store, scope } = this.term.primary;
+    const entry = store.get(this.key);
+    return entry ? entry.uid !== this.subject.uid : scope.selector.text === "";
+  }
+
+  /** A copy of the newest version that this process knows, or undefined when the object is gone. */
+  async latest(wire = this.wire): Promise<WireObject | undefined> {
+    if (this.gone) return undefined;
+    const cached = this.term.primary.store.get(this.key);
+    if (cached && isNewer(cached.version, this.#newest.version)) this.#newest = cached;
+    return bodyOf(this.#newest) ?? this.readLive(wire);
+  }
+
+  /** Asks the server. An object that took its name counts as gone. */
+  async readLive(wire = this.wire): Promise<WireObject | undefined> {
+    const live = this.gone ? undefined : await wire.get(this.term.plan.resource, refOf(this.key));
+    if (live?.metadata.uid !== this.subject.uid) return undefined;
+    this.#newest = toEntry(live, () => true);
+    return live;
+  }
+
+  /** From now on, a change to this reconciles the object. */
+  dependOn(dependency: Dependency): void {
+    this.dependencies ??= new Set();
+    this.dependencies.add(this.term.readers.add(this.key, dependency));
+  }
+
+  keepReceipt(target: string, receipt: string | undefined): void {
+    if (receipt === undefined) this.memory.receipts?.delete(target);
+    else this.memory.receipts = (this.memory.receipts ?? new Map<string, string>()).set(target, receipt);
+  }
+
+  /** Whether one of this pass's writes led to this version, or made this object go. */
+  made(uid: string, version: string | "gone"): boolean {
+    return this.#written.has(`${uid} ${version}`);
+  }
+
+  get wrote(): boolean {
+    return this.#written.size > 0;
+  }
+
+  #wrote(write: Write): void {
+    this.#written.add(`${write.uid} ${madeItGo(write) ? "gone" : write.object?.metadata.resourceVersion}`);
+    this.term.caches.wrote(write, writerOf(this.term.plan, this.key));
+  }
+}
+
+/** Names the passes of one controller over one object, to the caches. */
+export function writerOf(plan: Plan, key: string): string {
+  return `${plan.name} ${key}`;
+}

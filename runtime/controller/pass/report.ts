@@ -1,0 +1,54 @@
+import { SpanStatusCode } from "@opentelemetry/api";
+import { ApiError } from "../../client/api-error.js";
+import { isTransient } from "../../client/transient.js";
+import { InjectedError } from "../../faults/injected-error.js";
+import { causesOf, describeError, errorType } from "../../telemetry/causes.js";
+import type { ControllerMetrics } from "../../telemetry/controller-metrics.js";
+import type { Outcome } from "./outcome.js";
+import type { Pass } from "./pass.js";
+
+/** Ends the pass's span, measures it, and writes at most one log line. */
+export function report(
+  pass: Pass,
+  outcome: Outcome,
+  failingSince: number | undefined,
+  metrics: ControllerMetrics,
+): void {
+  const { span } = pass;
+  if ("error" in outcome) {
+    const { type, error } = outcome;
+    const message = describeError(error);
+    span.setStatus({ code: SpanStatusCode.ERROR, message }).setAttribute("error.type", errorType(error));
+    if (type === "panic") {
+      span.addEvent("exception", {
+        "exception.type": errorType(error),
+        "exception.message": error.message,
+        "exception.stacktrace": error.stack,
+      });
+      pass.log.error({ error: message, err: error }, "reconcile panicked");
+    } else if (type === "invalid") {
+      pass.log.warn({ error: message }, "object does not decode");
+    } else if (type === "failed" && isQuiet(pass, error, failingSince)) {
+      pass.log.debug({ error: message }, "reconcile hit a transient error");
+    } else {
+      pass.log.warn({ error: message, retry: type === "failed" }, "reconcile failed");
+    }
+  }
+  const label = outcome.type === "panic" ? "panic" : "error" in outcome ? "error" : "success";
+  metrics.passEnded(label, performance.now() - pass.began);
+  span.end();
+}
+
+function isQuiet(pass: Pass, error: Error, failingSince = performance.now()): boolean {
+  const { plan, halt } = pass.term;
+  if (halt.aborted) return true;
+  const causes = causesOf(error);
+  const timedOut = pass.abort.signal.aborted;
+  if (timedOut || causes.some((cause) => cause instanceof InjectedError)) return false;
+  if (pass.gone || causes.some(isNamespaceTerminating)) return true;
+  return isTransient(error) && performance.now() - failingSince < plan.retry.transientGrace;
+}
+
+export function isNamespaceTerminating(error: unknown): boolean {
+  return error instanceof ApiError && !!error.details.causes?.some(({ reason }) => reason === "NamespaceTerminating");
+}

@@ -1,0 +1,78 @@
+import { encodeStatus } from "../../../schema/encode-status.js";
+import { isPlainObject } from "../../../schema/json.js";
+import type { WireObject } from "../../../schema/object.js";
+import { hasStatus } from "../../../schema/resource.js";
+import { refOf } from "../../cache/entry.js";
+import type { Wire } from "../../client/wire.js";
+import { converge } from "../apply/converge.js";
+import type { Applier } from "../apply/fields.js";
+import { ownedPart } from "../apply/owned-part.js";
+import { fieldManagers, type Plan } from "../definition/plan.js";
+import { hasCode } from "../has-code.js";
+import type { Pass } from "./pass.js";
+
+const ATTEMPTS = 5;
+export const STATUS_RECEIPT = "status";
+
+/** Makes `status` all that this controller says. Resolves to false when the object is gone. */
+export function replaceStatus(pass: Pass, status: unknown): Promise<boolean> {
+  const encoded = encodeStatus(pass.term.plan.resource, status);
+  return applyStatus(pass, pass.wire, () => encoded);
+}
+
+/** Lays top-level `fields` over what this controller said last. Resolves to false when the object is gone. */
+export function extendStatus(pass: Pass, fields: unknown, wire = pass.wire): Promise<boolean> {
+  const { plan } = pass.term;
+  assertWritesStatus(plan);
+  return applyStatus(pass, wire, (live) => encodeStatus(plan.resource, fields, lastApplied(plan, live) ?? {}));
+}
+
+/** What is left, on the wire side, of the status that this controller applied last. */
+export function lastApplied(plan: Plan, live: WireObject): Record<string, unknown> | undefined {
+  const { status } = ownedPart(live, statusApplier(plan)).value;
+  return isPlainObject(status) ? status : undefined;
+}
+
+export function assertWritesStatus({ resource }: Plan): void {
+  if (hasStatus(resource)) return;
+  throw new Error(
+    `A controller writes no status on ${resource.kind}: only on a resource that defineResource gave one.`,
+  );
+}
+
+async function applyStatus(
+  pass: Pass,
+  wire: Wire,
+  statusFor: (live: WireObject) => Record<string, unknown>,
+): Promise<boolean> {
+  const { plan } = pass.term;
+  let live = await pass.latest(wire);
+  for (let attempt = 1; live; attempt++) {
+    const status = statusFor(live);
+    try {
+      const { receipt } = await converge(wire, {
+        ...statusApplier(plan),
+        resource: plan.resource,
+        ref: refOf(pass.key),
+        desired: Object.keys(status).length > 0 ? { status } : {},
+        live,
+        receipt: pass.memory.receipts?.get(STATUS_RECEIPT),
+        always: pass.experiment !== undefined,
+      });
+      pass.keepReceipt(STATUS_RECEIPT, receipt);
+      return true;
+    } catch (cause) {
+      if (!hasCode(cause, 404, 409) || attempt === ATTEMPTS) throw cause;
+      live = await pass.readLive(wire);
+      if (live && hasCode(cause, 404)) {
+        const why = `The cluster's CRD of ${plan.resource.kind} has no status subresource. Install the current one.`;
+        throw new Error(why, { cause });
+      }
+    }
+  }
+  return false;
+}
+
+function statusApplier({ name }: Plan): Applier {
+  return { manager: fieldManagers(name).main, subresource: "status" };
+}
