@@ -1,0 +1,124 @@
+import { setMaxListeners } from "node:events";
+import { Caches } from "../cache/caches.js";
+import { ControllerRunner } from "../controller/runner.js";
+import { startTimer } from "../controller/scheduling/timer.js";
+import { whenAborted } from "../controller/when-aborted.js";
+import { Elector } from "./election/elector.js";
+import type { OperatorSettings } from "./options.js";
+import { preflight } from "./preflight.js";
+
+interface Candidate {
+  readonly runner: ControllerRunner;
+  readonly elector: Elector;
+}
+
+/** How a replica's life ended. `overran` is a stop that had to abort its passes. */
+export type End = { readonly type: "stopped" | "overran" } | { readonly type: "failed"; readonly error: unknown };
+
+export const DEFAULT_GRACE = 20_000;
+/** How long aborted passes get to return. A Lease that one of them outlasts is left to run out, not released. */
+const UNWIND_PATIENCE = 1000;
+
+/** Controllers in one process, from the first request to the last Lease released. */
+export class Replica {
+  /** Resolves to whether the caches synced before the replica ended. */
+  readonly ready: Promise<boolean>;
+  /** Never rejects. By then nothing of the replica's own is left running. */
+  readonly ended: Promise<End>;
+  readonly #settings: OperatorSettings;
+  readonly #caches: Caches;
+  readonly #candidates: Candidate[];
+  readonly #stop = new AbortController();
+  readonly #halt = new AbortController();
+  readonly #closed = new AbortController();
+  readonly #watches: Promise<void>[] = [];
+  readonly #timers: (() => void)[] = [];
+  #end: End = { type: "stopped" };
+
+  constructor(settings: OperatorSettings) {
+    const { wire, log, controllers } = settings;
+    const [stop, halt] = [this.#stop.signal, this.#halt.signal];
+    setMaxListeners(0, stop, halt, this.#closed.signal);
+    this.#settings = settings;
+    this.#caches = new Caches(wire, log);
+    this.#candidates = controllers.map(({ plan, lease }) => {
+      const elector = new Elector(wire, lease, log.child({ controller: plan.name }), (error) => this.#fail(error));
+      return {
+        elector,
+        runner: new ControllerRunner(plan, { ...settings, caches: this.#caches, stop, halt }, elector),
+      };
+    });
+    const synced = this.#sync().catch((error) => (stop.aborted ? undefined : this.#fail(error)));
+    this.ready = synced.then(() => !stop.aborted);
+    this.ended = synced.then((ledFirst) => this.#live(ledFirst ?? []));
+  }
+
+  /** Lets the passes in flight finish, and aborts them once the grace is over. The shortest grace given counts. */
+  stop(grace: number): void {
+    if (this.#closed.signal.aborted) return;
+    this.#stop.abort(new DOMException("The operator is stopping.", "AbortError"));
+    const overrun = (): void => {
+      if (this.#halt.signal.aborted) return;
+      this.#end = { type: "overran" };
+      this.#settings.log.error({ grace }, "the grace period is over, so the passes in flight are aborted");
+      this.#halt.abort(new DOMException("The operator stopped, and its grace period is over.", "AbortError"));
+    };
+    this.#timers.push(startTimer(grace, overrun));
+  }
+
+  #fail(error: unknown): undefined {
+    if (this.#halt.signal.aborted) return;
+    this.#end = { type: "failed", error };
+    this.#stop.abort(error);
+    this.#halt.abort(error);
+  }
+
+  /** Resolves to whether each controller won its Lease ahead of the first lists. */
+  async #sync(): Promise<boolean[]> {
+    const { signal } = this.#stop;
+    const { informers } = this.#caches;
+    await preflight(
+      this.#settings.wire.bind({ signal }),
+      informers.map(({ scope }) => scope),
+    );
+    const attempts = this.#candidates.map(({ elector }) => elector.tryAcquire(signal));
+    await Promise.allSettled(attempts);
+    const ledFirst = await Promise.all(attempts);
+    const listed = Promise.all(informers.map((informer) => informer.nextList()));
+    this.#watches.push(...informers.map((informer) => informer.run(this.#closed.signal)));
+    await Promise.race([listed, whenAborted(signal)]);
+    return ledFirst;
+  }
+
+  async #live(ledFirst: boolean[]): Promise<End> {
+    const givenUp = whenAborted(this.#halt.signal).then(
+      () => new Promise<false>((resolve) => this.#timers.push(startTimer(UNWIND_PATIENCE, () => resolve(false)))),
+    );
+    await Promise.all(
+      this.#candidates.map(async (candidate, index) => {
+        const finished = this.#campaign(candidate, ledFirst[index] === true).then(() => true);
+        if (await Promise.race([finished, givenUp])) await candidate.elector.release();
+        else candidate.elector.abandon();
+        candidate.runner.close();
+      }),
+    );
+    this.#closed.abort();
+    for (const cancel of this.#timers) cancel();
+    await Promise.all(this.#watches);
+    return this.#end;
+  }
+
+  async #campaign({ runner, elector }: Candidate, ledFirst: boolean): Promise<void> {
+    const { signal } = this.#stop;
+    try {
+      signal.throwIfAborted();
+      await elector.acquire(signal);
+      // A standby's watches may lag behind the old leader's last writes, and only a new list proves that they do not.
+      const caughtUp = Promise.all(ledFirst ? [] : runner.informers.map((informer) => informer.catchUp()));
+      await Promise.race([caughtUp, whenAborted(signal)]);
+      if (!signal.aborted) await runner.lead();
+    } catch (error) {
+      if (error !== signal.reason) this.#fail(error);
+    }
+  }
+}

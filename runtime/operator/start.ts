@@ -1,0 +1,51 @@
+import { type Duration, parseDuration } from "../../schema/duration.js";
+import type { Controller } from "../controller/definition/plan.js";
+import { describeError } from "../telemetry/causes.js";
+import { type StartOptions, settingsOf } from "./options.js";
+import { DEFAULT_GRACE, Replica } from "./replica.js";
+
+/** Running controllers. */
+export interface Operator {
+  /** Resolves after a stop. Rejects with a `LeadershipLostError`, or with the failure of a `setup`. */
+  readonly done: Promise<void>;
+  /**
+   * Lets the passes in flight finish, leaves the backlog, and releases the Leases. Passes that outlast `grace`
+   * (default: `"20s"`) are aborted. It resolves however the operator ended; `done` tells how.
+   */
+  stop(options?: { grace?: Duration | undefined }): Promise<void>;
+}
+
+/**
+ * Starts controllers, and resolves once every cache has synced, leader or not. It rejects on a mistake in the options,
+ * a missing CRD or a missing permission. It leaves the process alone: `run` handles signals, probes and the exit.
+ *
+ * @example
+ * const operator = await start([controller], { client: await connect() });
+ * await operator.stop();
+ */
+export async function start(controllers: readonly Controller[], options: StartOptions): Promise<Operator> {
+  const settings = settingsOf(controllers, options ?? {});
+  const { signal } = options;
+  signal?.throwIfAborted();
+  const replica = new Replica(settings);
+  const stopOnAbort = (): void => replica.stop(DEFAULT_GRACE);
+  signal?.addEventListener("abort", stopOnAbort);
+  const done = replica.ended.then((end) => {
+    signal?.removeEventListener("abort", stopOnAbort);
+    if (end.type === "failed") throw end.error;
+  });
+
+  if (!(await replica.ready)) {
+    await done;
+    throw signal?.reason;
+  }
+  // A failure that nobody awaits is logged, where an unhandled rejection would end the process.
+  done.catch((error) => settings.log.error({ error: describeError(error) }, "operator failed"));
+  return {
+    done,
+    async stop({ grace = DEFAULT_GRACE } = {}) {
+      replica.stop(parseDuration(grace));
+      await replica.ended;
+    },
+  };
+}
