@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { onAbort, sleep } from "../../client/on-abort.js";
 import type { Wire } from "../../client/wire.js";
 import type { Logger } from "../../telemetry/logger.js";
 import { LeadershipLostError } from "./leadership-lost-error.js";
@@ -85,7 +84,7 @@ export class Elector {
       }
     });
     if (this.leading) return;
-    if (!signal.aborted) await once(signal, "abort");
+    await sleep(Number.POSITIVE_INFINITY, signal);
     throw signal.reason;
   }
 
@@ -112,13 +111,11 @@ export class Elector {
   async #whileStandby(signal: AbortSignal, work: (either: AbortSignal) => Promise<void>): Promise<void> {
     if (this.#state !== "standby" || signal.aborted) return;
     const either = new AbortController();
-    const abort = (): void => either.abort();
-    const sources = [signal, this.#ended.signal];
-    for (const source of sources) source.addEventListener("abort", abort);
+    const listening = [signal, this.#ended.signal].map((source) => onAbort(source, () => either.abort()));
     try {
       await work(either.signal);
     } finally {
-      for (const source of sources) source.removeEventListener("abort", abort);
+      for (const leave of listening) leave();
     }
   }
 
@@ -252,6 +249,6 @@ export class Elector {
 /** Resolves at that time of `performance.now()` and no sooner, unless the signal ends the wait. */
 async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
   do {
-    await sleep(Math.max(1, Math.ceil(time - performance.now())), undefined, { signal }).catch(() => {});
+    await sleep(Math.max(1, Math.ceil(time - performance.now())), signal);
   } while (performance.now() < time && !signal.aborted);
 }

@@ -17,6 +17,14 @@ const defaultControllers = [
   "replicaset-controller",
 ];
 
+/** Beside PATH, all that the programs get: etcd reads any ETCD_* variable as a flag, and a pod's point at its cluster. */
+const environment = {
+  // On etcd 3.4, a watch that names no version times out after 3 s unless the watch cache hears of progress sooner.
+  // As a flag, this would stop an etcd that does not know it.
+  ETCD_EXPERIMENTAL_WATCH_PROGRESS_NOTIFY_INTERVAL: "1s",
+  ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }),
+};
+
 /** What differs from the control plane that users get. */
 export interface ControlPlaneOptions {
   /** Come after the usual flags, and so override them. */
@@ -183,8 +191,6 @@ export class ControlPlane implements Endpoint {
   }
 
   #run(command: string, flags: readonly string[]): Promise<Program> {
-    // Little is inherited: etcd reads any ETCD_* variable as a flag, and a pod's variables point at another cluster.
-    const env = { PATH: process.env.PATH, ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }) };
-    return this.#sandbox.start(command, flags, env);
+    return this.#sandbox.start(command, flags, { PATH: process.env.PATH, ...environment });
   }
 }

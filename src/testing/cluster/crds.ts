@@ -1,3 +1,4 @@
+import type { ObjectMeta } from "../../../schema/object.js";
 import { call, type Endpoint } from "./endpoint.js";
 import { waitFor } from "./wait-for.js";
 
@@ -5,7 +6,7 @@ import { waitFor } from "./wait-for.js";
 export interface CrdManifest {
   readonly apiVersion?: string | undefined;
   readonly kind?: string | undefined;
-  readonly metadata?: { readonly name?: string | undefined } | undefined;
+  readonly metadata?: Partial<Pick<ObjectMeta, "name" | "labels" | "annotations">> | undefined;
   readonly spec: object;
 }
 
