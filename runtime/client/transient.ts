@@ -31,6 +31,8 @@ const BUSY_MESSAGE = new RegExp(
   [
     "failed calling webhook",
     "REFUSED_STREAM|ENHANCE_YOUR_CALM",
+    // Node gives the same two by number when they end a session.
+    "Session closed with error code (7|11)\\b",
     "etcdserver: (throttle|too many requests|request timed out|leader changed|no leader)",
     // gRPC has the one code for throttling and for a message that will never fit.
     "rpc error: code = (Unavailable|ResourceExhausted(?!.*(larger than max|database space exceeded)))",

@@ -86,11 +86,19 @@ export class Http1Connection implements Connection {
       response.on("error", (cause) => fail(codedError("ECONNRESET", "the connection was cut", cause)));
       exchange.receive(response.statusCode ?? 0, response.headers, "1.1", response, () => response.complete);
     });
-    if (isWatch) {
-      outgoing.setTimeout(SILENCE + SILENCE_GRACE, () => cancel(codedError("ETIMEDOUT", "the connection went silent")));
-    }
+    if (isWatch) this.#giveUpWhenSilent(outgoing, cancel);
     outgoing.end(request.body);
     call.onEnd(cancel);
+  }
+
+  #giveUpWhenSilent(outgoing: http.ClientRequest, cancel: (reason: Error) => void): void {
+    const silent = (): void => cancel(codedError("ETIMEDOUT", "the connection went silent"));
+    const timer = setTimeout(silent, SILENCE + SILENCE_GRACE);
+    // The response stays paused until its reader comes; 'data' then reports what that reader takes.
+    outgoing.on("response", (response) => {
+      if (response.statusCode === 200) response.pause().on("data", () => timer.refresh());
+    });
+    outgoing.on("close", () => clearTimeout(timer));
   }
 
   retire(): void {

@@ -15,6 +15,7 @@ const MOST_STREAMS = 250;
 const LAST_STREAM_ID = 2 ** 31 - 2 ** 16;
 /** A request given up after this long, with nothing heard meanwhile, puts the connection in doubt. */
 const SUSPICIOUS_SILENCE = 1000;
+const LONGEST_IDLE = 90_000;
 
 /** One HTTP/2 session. It keeps the process alive only while it carries something, and closes when it falls silent. */
 export class Http2Connection implements Connection {
@@ -35,6 +36,7 @@ export class Http2Connection implements Connection {
   #lastTakenStream = Number.POSITIVE_INFINITY;
   #failure: Error | undefined;
   #heardAt = performance.now();
+  #idleSince = performance.now();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(socket: TLSSocket, endpoint: Endpoint, onChange: () => void) {
@@ -63,6 +65,7 @@ export class Http2Connection implements Connection {
     });
     session.on("error", (error) => this.destroy(error));
     session.on("close", () => this.destroy(cut()));
+    session.unref();
     this.#listen();
   }
 
@@ -145,6 +148,7 @@ export class Http2Connection implements Connection {
   }
 
   #idle(): void {
+    this.#idleSince = performance.now();
     if (this.#retired) this.destroy(cut());
     else this.#session.unref();
   }
@@ -156,6 +160,7 @@ export class Http2Connection implements Connection {
   #listen(): void {
     const left = this.#heardAt + SILENCE - performance.now();
     if (left > 0) this.#arm(left, () => this.#listen());
+    else if (this.load === 0 && performance.now() - this.#idleSince >= LONGEST_IDLE) this.destroy(cut());
     else this.#ping();
   }
 

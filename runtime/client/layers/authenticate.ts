@@ -19,7 +19,7 @@ export function authenticated(credentials: Credentials, pool: Pool): Sender {
       return response.status < 300 ? response : redact(response, request, identity.authorization);
     } catch (error) {
       // A handshake that fails may be the first sign that the certificates were rotated.
-      credentials.doubtCertificates();
+      if (call.attempts === 0 && !call.endedBy) credentials.doubtCertificates();
       throw error;
     }
   };
