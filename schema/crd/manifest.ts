@@ -1,0 +1,41 @@
+import type { Scope } from "../definition.js";
+import type { JsonSchema } from "../translate/json-schema.js";
+
+/** A CustomResourceDefinition as wire JSON. */
+export interface CustomResourceDefinition {
+  apiVersion: "apiextensions.k8s.io/v1";
+  kind: "CustomResourceDefinition";
+  metadata: { name: string; labels?: Record<string, string>; annotations?: Record<string, string> };
+  spec: { group: string; names: CrdNames; scope: Scope; versions: [CrdVersion, ...CrdVersion[]] };
+}
+
+export interface CrdNames {
+  kind: string;
+  listKind: string;
+  plural: string;
+  singular: string;
+  shortNames?: string[];
+  categories?: string[];
+}
+
+export interface CrdVersion {
+  name: string;
+  served: boolean;
+  storage: boolean;
+  schema: { openAPIV3Schema: JsonSchema & { properties: Record<string, JsonSchema> } };
+  subresources?: {
+    status?: Record<string, never>;
+    scale?: { specReplicasPath: string; statusReplicasPath: string; labelSelectorPath?: string };
+  };
+  additionalPrinterColumns?: CrdColumn[];
+  selectableFields?: { jsonPath: string }[];
+}
+
+export interface CrdColumn {
+  name: string;
+  type: string;
+  jsonPath: string;
+  format?: string;
+  description?: string;
+  priority?: number;
+}

@@ -1,0 +1,33 @@
+import { $ZodCheck } from "zod/v4/core";
+import type { JsonSchema, ValidationRule } from "../translate/json-schema.js";
+import type { Node } from "../translate/node.js";
+
+/** What a `k8s` check tells the translation. Plain data, so it holds across two copies of the package. */
+export type Marker =
+  | { kind: "rule"; rule: ValidationRule }
+  | { kind: "immutable" | "controllerOnly" | "embedded" | "implied" }
+  | { kind: "openapi"; schema: JsonSchema }
+  | { kind: "list"; list: NonNullable<Node["list"]> }
+  | { kind: "entries"; limits: JsonSchema }
+  /** The server's own word for what the check's function enforces. */
+  | { kind: "native"; type?: Node["kind"]; limits?: JsonSchema };
+
+/** A check for any Zod 4 or `zod/mini` schema, given to `.check()`. */
+export type K8sCheck = $ZodCheck<unknown>;
+
+/** What is wrong with a value, and where below it. It is given any value, and never throws. */
+export type Enforce = (value: unknown) => { message: string; path?: PropertyKey[] } | undefined;
+
+export function markedCheck(marker: Marker, enforce?: Enforce): K8sCheck {
+  const def = { check: "kubezod", marker };
+  const check: K8sCheck = new $ZodCheck(def);
+  check._zod.check = (payload) => {
+    const issue = enforce?.(payload.value);
+    if (issue) payload.issues.push({ code: "custom", input: payload.value, continue: true, ...issue });
+  };
+  return check;
+}
+
+export function markerOf(def: { check: string; marker?: Marker }): Marker | undefined {
+  return def.check === "kubezod" ? def.marker : undefined;
+}
