@@ -72,6 +72,11 @@ type ReturnedObject<Out, In, Omissible> = {
   readonly [K in keyof Out as K extends Omissible ? K : never]?: Returned<Out[K], FieldOf<In, K>> | undefined;
 };
 
+/** A quantity decodes to a string, and may still be returned as a number. */
+type NumberForQuantity<Out, In> = [string, string | number, NonNullable<In>] extends [Out, In, string | number]
+  ? number
+  : never;
+
 /**
  * A schema's output `Out`, in which a field may be left out wherever its input `In` may leave it out. It is computed
  * from the two sides and not from the schema, so it serves every flavour of Zod.
@@ -79,7 +84,7 @@ type ReturnedObject<Out, In, Omissible> = {
 export type Returned<Out, In> = unknown extends Out
   ? unknown
   : Out extends Opaque
-    ? Out
+    ? Out | NumberForQuantity<Out, In>
     : Out extends readonly (infer Item)[]
       ? Item[] extends Out
         ? readonly Returned<Item, ItemOf<In>>[]

@@ -48,7 +48,7 @@ export function encode(schema: Schema, value: unknown, path: Path, found: Findin
     case "intersection":
       return encodeIntersection(shape, value, path, found);
     case "pipe": {
-      if (shape.encode !== undefined) return encodeCodec(shape, shape.encode, value, path, found);
+      if (shape.encode !== undefined) return encodeCodec(shape, shape.encode, spelledOut(schema, value), path, found);
       return encode(shape.from, encode(shape.to, value, path, found), path, found);
     }
   }
@@ -87,6 +87,13 @@ function encodeObject(
     if (field !== undefined && encoded !== undefined) entries.push([wireKey, encoded]);
   }
   return Object.fromEntries(entries);
+}
+
+/** A number stands for its own text where the codec would decode it to that, as `k8s.quantity()` does. */
+function spelledOut(codec: Schema, value: unknown): unknown {
+  if (typeof value !== "number") return value;
+  const decoded = parse(codec, value, []);
+  return decoded.ok && decoded.value === String(value) ? decoded.value : value;
 }
 
 function encodeCodec(

@@ -2,8 +2,10 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import * as v3 from "zod/v3";
+import { setCondition } from "../../schema/conditions.js";
 import type { Schema } from "../../schema/definition.js";
 import { encodeStatus } from "../../schema/encode-status.js";
+import { k8s } from "../../schema/k8s.js";
 import { kinds } from "../../schema/kinds.js";
 import { SchemaError } from "../../schema/problem.js";
 import { widget } from "./widget.js";
@@ -130,6 +132,28 @@ test("a codec's function gets a whole value, with the codecs inside it encoded",
     encode: (value) => JSON.stringify(value),
   });
   expect(encoded(z.object({ packed }), { packed: { at: DATE } })).toEqual({ packed: `{"at":"${TEXT}","n":7}` });
+});
+
+test("a quantity may be a string or a whole number", () => {
+  const status = z.object({ used: z.array(k8s.quantity()) });
+  expect(encoded(status, { used: ["1Gi", 2] })).toEqual({ used: ["1Gi", "2"] });
+  expect(refusedPaths(status, { used: ["lots", true] }).sort()).toEqual(["status.used[0]", "status.used[1]"]);
+});
+
+test("what setCondition gives fits k8s.conditions(), however long the message", () => {
+  const conditions = setCondition([], {
+    type: "Ready",
+    status: "False",
+    reason: "Failed",
+    message: "x".repeat(40_000),
+  });
+  expect(encoded(z.object({ conditions: k8s.conditions() }), { conditions })).toEqual({ conditions });
+});
+
+test("the k8s schemas that keep unknown keys keep them in a status", () => {
+  const status = z.object({ raw: k8s.raw(), embedded: k8s.embedded(), port: k8s.intOrString() });
+  const value = { raw: { a: { b: 1 } }, embedded: { apiVersion: "v1", kind: "Pod", spec: { c: 1 } }, port: 80 };
+  expect(encoded(status, value)).toEqual(value);
 });
 
 test("a pipe is checked on both sides, and encoded through each", () => {
