@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { registerDiff } from "./diff/command.js";
+import { registerGenerate } from "./generate/command.js";
 import { registerImport } from "./import/command.js";
 import { ownPackage } from "./own-package.js";
 import { runProgram } from "./run-program.js";
@@ -14,6 +15,7 @@ const program = new Command("kubezod")
   .addHelpText("after", "\nExit codes: 0 success, 1 a finding, 2 bad usage or input.")
   .exitOverride();
 
+registerGenerate(program);
 registerImport(program);
 registerDiff(program);
 

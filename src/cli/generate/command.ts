@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import type { GenerateOptions } from "./run-generate.js";
+
+/** Adds `kubezod generate`. */
+export function registerGenerate(program: Command): void {
+  program
+    .command("generate")
+    .summary("write the CRDs, RBAC and Deployment of an operator")
+    .description("Writes the CRDs, the ServiceAccount, the RBAC and, given an image, the Deployment of an operator.")
+    .argument("<module>", "a TypeScript or JavaScript module that exports resources and controllers")
+    .option("--out <dir>", "write a folder with a kustomization (default: stdout)")
+    .option(
+      "--namespace <ns>",
+      "where the operator runs (default: the controllers' own if they share one, else default)",
+    )
+    .option("--name <name>", "of the ServiceAccount and the Deployment (default: the first controller's, by name)")
+    .option("--image <ref>", "add a Deployment that runs this image")
+    .option("--check", "write nothing, and exit with 1 if the files in --out are out of date")
+    .option("--force", "overwrite files in --out that this command did not write")
+    .action(async (module: string, options: GenerateOptions) => {
+      const { runGenerate } = await import("./run-generate.js");
+      await runGenerate(module, options);
+    });
+}

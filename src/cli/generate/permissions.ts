@@ -1,0 +1,88 @@
+import type { PolicyRule } from "../../../runtime/controller/definition/options.js";
+import type { Plan } from "../../../runtime/controller/definition/plan.js";
+import { kinds } from "../../../schema/kinds.js";
+import { hasStatus, type Resource } from "../../../schema/resource.js";
+
+/** Verbs on one resource, or on one path that is none. */
+export interface Permission {
+  /** Undefined for the whole cluster. */
+  readonly namespace: string | undefined;
+  readonly target:
+    | { readonly group: string; readonly resource: string; readonly names?: readonly string[] }
+    | { readonly url: string };
+  readonly verbs: readonly string[];
+}
+
+const READ = ["get", "list", "watch"];
+/** An apply that creates needs `create` as well as `patch`. A prune needs `delete`, as does setting an owner. */
+const WRITE = ["create", "patch", "delete"];
+const RULE_KEYS = ["apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs"];
+
+/** What the runtime may request for these controllers, and what their `rbac` adds. `home` holds the Leases. */
+export function permissionsOf(plans: readonly Plan[], exported: readonly Resource[], home: string): Permission[] {
+  const declared = plans.flatMap(({ resource, sources }) => [resource, ...sources.map((source) => source.resource)]);
+  const clusterScoped = [...Object.values(kinds), ...exported, ...declared].filter(({ scope }) => scope === "Cluster");
+  return [
+    // Not limited by name: a Lease is named after its shard too, and that is known only at run time.
+    on(kinds.Lease, home, ["get", "create", "update"]),
+    ...plans.flatMap((plan) => [...derived(plan), ...stated(plan, clusterScoped)]),
+  ];
+}
+
+function derived({ resource, namespace, finalizer, sources }: Plan): Permission[] {
+  const permissions = [
+    on(resource, namespace, finalizer ? [...READ, "patch"] : READ),
+    // An Event about a cluster-scoped object can be nowhere else.
+    on(kinds.EventsV1Event, resource.scope === "Cluster" ? "default" : namespace, ["create", "patch"]),
+  ];
+  if (hasStatus(resource)) permissions.push(on(resource, namespace, ["patch"], "/status"));
+  for (const source of sources) {
+    permissions.push(on(source.resource, source.namespace, READ));
+    // A child is in its owner's namespace, so a source in any other is only ever read.
+    if (source.role !== "owns" || (namespace !== undefined && source.namespace !== namespace)) continue;
+    permissions.push(on(source.resource, source.namespace, WRITE));
+    // For blockOwnerDeletion, where OwnerReferencesPermissionEnforcement is on.
+    permissions.push(
+      on(resource, resource.scope === "Cluster" ? undefined : source.namespace, ["update"], "/finalizers"),
+    );
+  }
+  return permissions;
+}
+
+function on({ group, plural }: Resource, namespace: string | undefined, verbs: string[], suffix = ""): Permission {
+  return { namespace, target: { group, resource: plural + suffix }, verbs };
+}
+
+/** The rules of `rbac` hold in the controller's namespace, but for those that a Role could not grant. */
+function stated({ name, namespace, rbac }: Plan, clusterScoped: readonly Resource[]): Permission[] {
+  rbac.forEach((rule, index) => {
+    const mistake = mistakeIn(rule);
+    if (mistake) throw new Error(`rbac[${index}] of ${name} ${mistake}.`);
+  });
+  const bindsEverywhere = rbac.some(({ resources }) => resources?.includes("clusterrolebindings"));
+  return rbac.flatMap(({ apiGroups = [], resources = [], resourceNames = [], nonResourceURLs = [], verbs }) => [
+    ...nonResourceURLs.map((url) => ({ namespace: undefined, target: { url }, verbs })),
+    ...apiGroups.flatMap((group) =>
+      resources.flatMap((resource) => {
+        const wide = clusterScoped.some((kind) => kind.group === group && kind.plural === resource.split("/")[0]);
+        const target = { group, resource, names: [...new Set(resourceNames)].sort() };
+        return verbs.map((verb) => {
+          // The right to bind a ClusterRole is looked for where the binding is.
+          const local = !wide || (verb === "bind" && !bindsEverywhere);
+          return { namespace: local ? namespace : undefined, target, verbs: [verb] };
+        });
+      }),
+    ),
+  ]);
+}
+
+function mistakeIn(rule: PolicyRule): string | undefined {
+  for (const [key, value] of Object.entries(rule)) {
+    if (!RULE_KEYS.includes(key)) return `has the unknown key ${JSON.stringify(key)}. Use ${RULE_KEYS.join(", ")}`;
+    const isList = Array.isArray(value) && value.every((item) => typeof item === "string");
+    if (value !== undefined && !isList) return `needs a list of strings for ${key}`;
+  }
+  const { apiGroups, resources, nonResourceURLs } = rule;
+  if (!resources?.length) return nonResourceURLs?.length ? undefined : "needs resources or nonResourceURLs";
+  return apiGroups?.length ? undefined : 'needs apiGroups. The core group is ""';
+}
