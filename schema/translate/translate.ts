@@ -20,6 +20,7 @@ import { lowerTuples } from "./passes/tuples.js";
 import { refuseUnenforced } from "./passes/unenforced.js";
 import { mergeUnions } from "./passes/unions.js";
 import { Reading } from "./reading.js";
+import { isZod3, readZod3 } from "./zod3/read.js";
 import { readZod4 } from "./zod4/read.js";
 
 /** Each stage goes over the whole tree. The passes of one stage take turns on a node, as each may feed the others. */
@@ -33,7 +34,7 @@ const STAGES: readonly (readonly Pass[])[] = [
 /** Reads a schema of either Zod. With `encoded`, its values are also written, as a status is. */
 export function read(schema: unknown, path: string, report: Report, encoded = false): Node {
   const reading = new Reading(report, encoded);
-  const node = readZod4(schema, path, reading);
+  const node = isZod3(schema) ? readZod3(schema, path, reading) : readZod4(schema, path, reading);
   reportChangingDefaults(reading);
   return node;
 }

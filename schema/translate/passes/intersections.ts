@@ -34,10 +34,12 @@ function both(a: Node, b: Node, report: Report): Node {
     return createNode(a.path, "refused");
   };
   if (a.kind === "refused" || b.kind === "refused") return createNode(a.path, "refused");
-  if (a.default !== undefined && b.default !== undefined && !same(a.default, b.default)) {
-    return refuse("the sides of the intersection have different defaults. Give the default once.");
-  }
   const optional = a.optional && b.optional;
+  if (optional && (escapes(a, b) || escapes(b, a))) {
+    return refuse(
+      "a default on one side of the intersection is not checked by the other side in Zod, and would be on the server. Give both sides the same default, or use .extend().",
+    );
+  }
   if (isAnything(a) || isAnything(b)) return { ...(isAnything(a) ? b : a), optional };
   if (a.kind === "null" && b.nullable) return a;
   if (b.kind === "union" && a.kind !== "union") return both(b, a, report);
@@ -54,6 +56,11 @@ function both(a: Node, b: Node, report: Report): Node {
   if (a.items && b.items) merged.items = both(a.items, b.items, report);
   if (kind === "object") Object.assign(merged, bothObjects(a, b, report));
   return merged;
+}
+
+/** Whether this side's default could break what the other side asks. */
+function escapes(side: Node, other: Node): boolean {
+  return side.default !== undefined && !same(side.default, other.default) && !isAnything(other);
 }
 
 function bothObjects(a: Node, b: Node, report: Report): Partial<Node> {

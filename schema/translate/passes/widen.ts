@@ -1,7 +1,7 @@
 // A CRD has one structure for each place, and its branches (anyOf and the like) may only judge values.
 import { nullableLimits } from "../emit.js";
 import type { JsonSchema } from "../json-schema.js";
-import { addBranch, constrain, isEmpty, same } from "../limits.js";
+import { constrain, isEmpty, same } from "../limits.js";
 import { createNode, type Node, type Report } from "../node.js";
 import { mixTypes, onlyTypeOf } from "./mixed-types.js";
 
@@ -151,18 +151,18 @@ function widenFields(nodes: readonly Node[], shared: Node, branches: JsonSchema[
   for (const [index, { properties, required, absent }] of extras.entries()) {
     if (properties.size > 0) add(branches[index], { properties: Object.fromEntries(properties) });
     if (required.length > 0) add(branches[index], { required });
-    if (absent.length > 0) add(branches[index], without(absent));
+    for (const name of absent) add(branches[index], without(name, shared.fields.get(name)));
   }
 }
 
-/** None of these keys is there. A value that is no object passes, as it does any other keyword for objects. */
-export function without(names: readonly string[]): JsonSchema {
-  return { properties: Object.fromEntries(names.map((name) => [name, { not: {} }])) };
+/** The key is not there. The first form names it in the server's message, but the server skips it for a null. */
+function without(name: string, field: Node | undefined): JsonSchema {
+  if (!field?.nullable && !field?.overlay?.nullable) return { properties: { [name]: { not: {} } } };
+  return { allOf: [{ not: { required: [name] } }] };
 }
 
 function add(branch: JsonSchema | undefined, more: JsonSchema): void {
   if (!branch) return;
   if (branch.properties && more.properties) branch.properties = { ...branch.properties, ...more.properties };
-  else if (Object.keys(more).some((key) => key in branch)) addBranch(branch, more);
-  else Object.assign(branch, more);
+  else constrain(branch, more);
 }

@@ -104,10 +104,12 @@ function applyMarker(node: Node, marker: Marker, report: Report): void {
       node.rules.push({ ...marker.rule });
       return;
     case "immutable":
-    case "controllerOnly":
     case "embedded":
     case "implied":
       node[marker.kind] = true;
+      return;
+    case "controllerOnly":
+      leaveToController(node);
       return;
     case "openapi":
       node.overlay = { ...node.overlay, ...marker.schema };
@@ -131,4 +133,10 @@ function applyMarker(node: Node, marker: Marker, report: Report): void {
     default:
       report(node.path, "this k8s check comes from a newer copy of kubezod. Install one version of it.");
   }
+}
+
+/** A union's members, a pipe's sides and a record's keys have the node's own path, so they count as the node. */
+function leaveToController(node: Node): void {
+  node.controllerOnly = true;
+  for (const part of [...(node.members ?? []), node.keys]) if (part) leaveToController(part);
 }

@@ -1,5 +1,6 @@
-import type { z } from "zod";
-import { cannotEnforce, createNode, type Node, someNode } from "../node.js";
+import { z } from "zod";
+import { cannotEnforce, type Node, someNode } from "../node.js";
+import { pipeNode } from "../pipe.js";
 import type { Reading } from "../reading.js";
 import { CHECK_AFTER_REWRITE, ONE_WAY_STATUS } from "../refusals.js";
 import { canFail, checksOf } from "./checks.js";
@@ -15,15 +16,7 @@ export function readPipe(def: z.core.$ZodPipeDef, read: (schema: Schema) => Node
   if (isTransform && reading.encoded) reading.report(node.path, ONE_WAY_STATUS);
 
   if (!isCodec && !isTransform && !someNode(node, (part) => part.rewritten === true)) {
-    const after = read(def.out);
-    const { optional, default: value, controllerOnly } = node;
-    const rewritten = after.rewritten;
-    return createNode(node.path, "intersection", {
-      members: [node, after],
-      optional: optional && (after.optional || value !== undefined),
-      controllerOnly,
-      rewritten,
-    });
+    return pipeNode(node, read(def.out), (wire) => z.safeParse(def.out, wire).success, reading.report);
   }
 
   if (isCodec && isStringBool(def)) {
