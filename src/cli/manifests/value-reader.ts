@@ -62,12 +62,12 @@ export class ValueReader {
     const own = new Map<string, unknown>();
     const merged = new Map<string, unknown>();
     const parts: Measured[] = [];
-    const holdsText = node.get("type") === "string";
+    const type: unknown = node.get("type");
     for (const { key, value } of node.items) {
       const { value: name, size } = this.#node(key, true);
       if (typeof name === "object" && name !== null) throw this.#refuse(node, "a key must be text.");
       const text = isScalar(key) ? key.source : String(name);
-      const part = this.#node(value, TEXT_KEYS.has(text) || (holdsText && VALUE_KEYS.has(text)));
+      const part = this.#node(value, TEXT_KEYS.has(text) || (type === "string" && VALUE_KEYS.has(text)));
       parts.push({ ...part, size: part.size + size - 1 });
       if (text === "<<" && isScalar(key) && key.type === "PLAIN") {
         for (const source of [part.value].flat()) {

@@ -1,0 +1,182 @@
+import { canonicalJson, propertyOf, type Schema } from "../crds/crd-model.js";
+import { withDefault } from "./defaults.js";
+import { call, data, type Entry, type Expression, K8S, Shapes, Z } from "./expression.js";
+import { Keywords } from "./keywords.js";
+import { singular } from "./names.js";
+import { booleanOf, integerOf, numberOf, sized, stringOf } from "./scalars.js";
+import { stockFor } from "./stock.js";
+
+type Place = readonly string[];
+
+/** What a shape needs to know of where it stands. */
+interface Use {
+  readonly place: Place;
+  readonly fallback: unknown;
+  readonly admitsNull: boolean;
+  /** The server keeps fields that the schema does not list, without the schema saying so. */
+  readonly keepsUnlisted: boolean;
+}
+
+const INT_OR_STRING = canonicalJson([{ type: "integer" }, { type: "string" }]);
+const KEEPS = "x-kubernetes-preserve-unknown-fields";
+/** Overlays so common in Go types that they read better by name. */
+const COMMON_OVERLAYS = new Map([
+  [canonicalJson({ "x-kubernetes-list-type": "atomic" }), "atomicList"],
+  [canonicalJson({ "x-kubernetes-map-type": "atomic" }), "atomicMap"],
+  [canonicalJson({ "x-kubernetes-map-type": "granular" }), "granularMap"],
+]);
+
+/**
+ * Writes a CRD's schema as Zod. Each keyword is either taken by Zod that means the same, or laid over the node with
+ * `k8s.openapi()`, so none is lost; and Zod never refuses a value that the server accepts.
+ */
+export class Converter {
+  readonly #shapes = new Shapes();
+
+  /** A field, an item or a map's value: its shape, then what belongs to this one use of it. */
+  field(node: Schema, required: boolean, place: Place, keepsUnlisted = false): Expression {
+    const { description, default: fallback, nullable, ...own } = node;
+    // The server refuses a null that has to pass `enum`, and `.nullable()` would mend that by moving the enum.
+    const admitsNull = nullable === true && !node.enum;
+    const keywords = new Keywords(nullable && !admitsNull ? { ...own, nullable } : own);
+    if (admitsNull) unwrapEnum(keywords);
+    const shape = stockFor(keywords.rest) ?? this.#shape(keywords, { place, fallback, admitsNull, keepsUnlisted });
+    let schema: Expression = this.#shapes.intern(shape, place, labelOf(own));
+    if (admitsNull && (own.type || own["x-kubernetes-int-or-string"])) schema = call(schema, "nullable");
+    if (fallback !== undefined) schema = withDefault(schema, fallback);
+    else if (!required) schema = call(schema, "optional");
+    return description === undefined ? schema : call(schema, "describe", data(description));
+  }
+
+  /** An item or a map's value. Its description is of its type rather than of one use, so it is shared too. */
+  #member(node: Schema, place: Place): Expression {
+    return this.#shapes.intern(this.field(node, true, place), place);
+  }
+
+  #shape(keywords: Keywords, use: Use): Expression {
+    const { type } = keywords.rest;
+    const typed = this.#typed(keywords, use);
+    const rules = keywords.take("x-kubernetes-validations") ?? [];
+    const title = keywords.take("title");
+    const checks = [
+      ...(type === "array" ? listChecks(keywords) : type === "object" ? sizeChecks(keywords) : []),
+      ...rules.map(({ rule, ...options }) =>
+        call(K8S, "rule", data(rule), ...(Object.keys(options).length > 0 ? [data(options)] : [])),
+      ),
+      ...this.#overlay(keywords.rest),
+    ];
+    const checked = checks.length > 0 ? call(typed, "check", ...checks) : typed;
+    return title === undefined ? checked : call(checked, "meta", data({ title }));
+  }
+
+  #typed(keywords: Keywords, use: Use): Expression {
+    if (keywords.take("x-kubernetes-int-or-string")) {
+      keywords.take("anyOf", (branches) => canonicalJson(branches) === INT_OR_STRING);
+      return call(K8S, "intOrString");
+    }
+    switch (keywords.take("type")) {
+      case "string":
+        return stringOf(keywords);
+      case "integer":
+        return integerOf(keywords, use.fallback, this.#shapes);
+      case "number":
+        return numberOf(keywords);
+      case "boolean":
+        return booleanOf(keywords);
+      case "array": {
+        const items = this.#member(keywords.take("items") ?? {}, renamed(use.place, singular));
+        return sized(call(Z, "array", items), keywords, "minItems", "maxItems");
+      }
+      case "object":
+        return this.#object(keywords, use);
+      default:
+        if (!use.admitsNull) keywords.pin("nullable", keywords.rest.nullable);
+        if (!keywords.take(KEEPS)) keywords.pin(KEEPS, undefined);
+        return call(Z, "json");
+    }
+  }
+
+  #object(keywords: Keywords, { place, keepsUnlisted }: Use): Expression {
+    const node = { ...keywords.rest };
+    const values = keywords.take("additionalProperties", (value) => typeof value === "object" && !node.properties);
+    if (typeof values === "object") {
+      // A record of anything would become an object that keeps unknown fields.
+      if (!values.type && values.nullable) {
+        keywords.pin("additionalProperties", values);
+        keywords.pin(KEEPS, node[KEEPS]);
+      }
+      return call(
+        Z,
+        "record",
+        call(Z, "string"),
+        this.#member(
+          values,
+          renamed(place, (word) => `${word}Value`),
+        ),
+      );
+    }
+
+    const required = new Set(keywords.take("required"));
+    const embedded = node["x-kubernetes-embedded-resource"];
+    const fields = Object.entries(keywords.take("properties") ?? {});
+    // The server keeps all of an embedded object's metadata, whatever the schema lists of it.
+    const entries = fields.map(
+      ([name, field]): Entry => [
+        name,
+        this.field(field, required.has(name), [...place, name], embedded && name === "metadata"),
+      ],
+    );
+    // Zod has no required field with a default, and none that is not listed.
+    const plain = (name: string): boolean => {
+      const field = propertyOf(node, name);
+      return field !== undefined && field.default === undefined;
+    };
+    if (![...required].every(plain)) keywords.pin("required", [...required]);
+
+    const open = keywords.take(KEEPS);
+    if (!open && !embedded && !keepsUnlisted && !node.additionalProperties)
+      return call(Z, "object", { kind: "object", entries });
+    if (!open) keywords.pin(KEEPS, undefined);
+    return entries.length === 0 ? call(K8S, "raw") : call(Z, "looseObject", { kind: "object", entries });
+  }
+
+  *#overlay(rest: Schema): Generator<Expression> {
+    if (Object.keys(rest).length === 0) return;
+    const overlay = call(K8S, "openapi", data(rest));
+    const label = Object.keys(rest).length === 1 ? COMMON_OVERLAYS.get(canonicalJson(rest)) : undefined;
+    yield label ? this.#shapes.intern(overlay, [], label) : overlay;
+  }
+}
+
+function* listChecks(keywords: Keywords): Generator<Expression> {
+  const keys = keywords.rest["x-kubernetes-list-map-keys"];
+  if (keywords.take("x-kubernetes-list-type", (type) => type === "set")) yield call(K8S, "listSet");
+  if (keys && keywords.take("x-kubernetes-list-type", (type) => type === "map")) {
+    keywords.take("x-kubernetes-list-map-keys");
+    yield call(K8S, "listMap", ...keys.map(data));
+  }
+}
+
+function* sizeChecks(keywords: Keywords): Generator<Expression> {
+  const min = keywords.take("minProperties", Number.isSafeInteger);
+  const max = keywords.take("maxProperties", Number.isSafeInteger);
+  const bounds = { ...(min !== undefined && { min }), ...(max !== undefined && { max }) };
+  if (Object.keys(bounds).length > 0) yield call(K8S, "entries", data(bounds));
+}
+
+/** `allOf: [{ enum }]` is how a CRD spells `z.enum().nullable()`. */
+function unwrapEnum(keywords: Keywords): void {
+  const isEnum = (branch: Schema): boolean =>
+    Object.keys(branch).length === 1 && branch.enum?.every((value) => typeof value === "string") === true;
+  if (keywords.rest.type !== "string") return;
+  const [branch] = keywords.take("allOf", (all) => all.length === 1 && all.every(isEnum)) ?? [];
+  if (branch) keywords.pin("enum", branch.enum);
+}
+
+function renamed(place: Place, rename: (word: string) => string): Place {
+  return [...place.slice(0, -1), rename(place.at(-1) ?? "")];
+}
+
+function labelOf(node: Schema): string | undefined {
+  return canonicalJson(Object.keys(node)) === canonicalJson([KEEPS]) ? "AnyJson" : undefined;
+}

@@ -1,0 +1,17 @@
+import type { ZodType } from "zod";
+import { canonicalJson } from "../crds/crd-model.js";
+import { evaluate } from "./evaluate.js";
+import { call, data, type Expression, K8S } from "./expression.js";
+import { schemaOf } from "./stock.js";
+
+/** The schema with a default, in the plainest form that leaves the CRD with exactly this value. */
+export function withDefault(schema: Expression, value: unknown): Expression {
+  const pinned = (target: Expression): Expression =>
+    call(target, "check", call(K8S, "openapi", data({ default: value })));
+  const parsed = (evaluate(schema) as ZodType).safeParse(structuredClone(value));
+  if (!parsed.success) return call(pinned(schema), "optional");
+  // Zod hands out a .default() as it is, so one that decoding would change has to be a .prefault().
+  if (canonicalJson(parsed.data) === canonicalJson(value)) return call(schema, "default", data(value));
+  const prefaulted = call(schema, "prefault", data(value));
+  return canonicalJson(schemaOf(prefaulted)?.default) === canonicalJson(value) ? prefaulted : pinned(prefaulted);
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { k8s } from "../../../schema/k8s.js";
+import type { Expression, Shape } from "./expression.js";
+
+const values = new WeakMap<Shape, unknown>();
+
+/** What the printed expression would give, so that it can be tried without running any generated text. */
+export function evaluate(expression: Expression): unknown {
+  switch (expression.kind) {
+    case "library":
+      return { z, k8s }[expression.name];
+    case "data":
+      return expression.value;
+    case "regex":
+      return new RegExp(expression.source, expression.flags);
+    case "object":
+      return Object.fromEntries(expression.entries.map(([key, value]) => [key, evaluate(value)]));
+    case "call": {
+      const target: object = Object(evaluate(expression.target));
+      return Reflect.apply(Reflect.get(target, expression.method), target, expression.args.map(evaluate));
+    }
+    case "shape":
+      if (!values.has(expression)) values.set(expression, evaluate(expression.body));
+      return values.get(expression);
+  }
+}

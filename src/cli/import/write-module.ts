@@ -1,0 +1,109 @@
+import { type Crd, type CrdVersion, nameOf } from "../crds/crd-model.js";
+import { UsageError } from "../usage-error.js";
+import { type Constant, constantsOf } from "./constants.js";
+import { Converter } from "./converter.js";
+import { type Expression, partsOf, type Shape } from "./expression.js";
+import { lossesOf } from "./losses.js";
+import { Identifiers, pascalCase } from "./names.js";
+import { Printer } from "./print-expression.js";
+import { resourceOptions } from "./resource-options.js";
+
+/** The TypeScript module for some CRDs, and a warning for each thing that it leaves out or changes. */
+export function writeModule(crds: readonly Crd[], wantedVersion?: string): { source: string; warnings: string[] } {
+  assertOffered(crds, wantedVersion);
+  const warnings: string[] = [];
+  const identifiers = new Identifiers();
+  const converter = new Converter();
+  const exported = exportNames(crds, identifiers);
+  const resources = exported.map(({ crd, constant, exportedAs }) => {
+    const warn = (message: string): void => void warnings.push(`${nameOf(crd)}: ${message}`);
+    const version = chooseVersion(crd, wantedVersion, warn);
+    const options = resourceOptions(crd, version, constant, converter);
+    if (exportedAs !== crd.spec.names.kind) warn(`${crd.spec.names.kind} is exported as ${exportedAs}.`);
+    for (const loss of lossesOf(crd, version, options)) warn(loss);
+    return { constant, exportedAs, options };
+  });
+
+  const constants = constantsOf(resources.map(({ options }) => options));
+  // The shapes nearest the top have the first pick of the names.
+  const depthOf = ({ shape }: Constant): number => shape.places.reduce((a, b) => Math.min(a, b.length), Infinity);
+  const byDepth = constants.toSorted((a, b) => depthOf(a) - depthOf(b));
+  const names = new Map<Shape, string>(byDepth.map(({ shape }) => [shape, identifiers.takeFor(shape)]));
+  const printer = new Printer(names);
+
+  const statements = [
+    header(resources.map(({ options }) => options)),
+    ...constants.map((constant) => declare(constant, names.get(constant.shape) ?? "", printer, identifiers)),
+    ...resources.map(({ constant, exportedAs, options }) => {
+      const definition = `const ${constant} = defineResource(${printer.print(options, "", 0)});`;
+      return constant === exportedAs
+        ? `export ${definition}`
+        : `${definition}\nexport { ${constant} as ${exportedAs} };`;
+    }),
+  ];
+  return { source: `${statements.join("\n\n")}\n`, warnings };
+}
+
+function assertOffered(crds: readonly Crd[], wanted: string | undefined): void {
+  const versionsOf = ({ spec }: Crd): string[] => spec.versions.map(({ name }) => name);
+  if (wanted === undefined || crds.some((crd) => versionsOf(crd).includes(wanted))) return;
+  const offers = crds.map((crd) => `${nameOf(crd)} has ${versionsOf(crd).join(", ")}`);
+  throw new UsageError(`there is no version ${wanted}: ${offers.join("; ")}.`);
+}
+
+function chooseVersion({ spec }: Crd, wanted: string | undefined, warn: (message: string) => void): CrdVersion {
+  const { versions } = spec;
+  const stored = versions.filter(({ storage }) => storage);
+  const candidates = stored.length > 0 ? stored : versions;
+  const chosen = versions.find(({ name }) => name === wanted) ?? (candidates.length === 1 ? candidates[0] : undefined);
+  if (!chosen) {
+    const names = versions.map(({ name }) => name).join(", ");
+    throw new UsageError(`${spec.names.kind} must have one storage version. Choose with --version: ${names}.`);
+  }
+  if (wanted !== undefined && chosen.name !== wanted)
+    warn(`it has no version ${wanted}, so ${chosen.name} is imported.`);
+  for (const { name, served } of versions) {
+    if (served && name !== chosen.name) warn(`the served version ${name} is left out. --version ${name} imports it.`);
+  }
+  return chosen;
+}
+
+/** A reserved word can name an export but not a constant. Kinds that share a name are told apart by their groups. */
+function exportNames(crds: readonly Crd[], identifiers: Identifiers) {
+  const isPlain = ({ spec }: Crd): boolean =>
+    /^[A-Za-z][A-Za-z0-9]*$/.test(spec.names.kind) &&
+    crds.filter((other) => other.spec.names.kind === spec.names.kind).length === 1;
+  const own = new Map(crds.filter(isPlain).map((crd) => [crd, identifiers.claim(crd.spec.names.kind)]));
+  return crds.map((crd) => {
+    const { kind } = crd.spec.names;
+    const twin = crds.some((other) => other !== crd && other.spec.names.kind === kind);
+    const fallbacks = twin ? [pascalCase(kind, crd.spec.group)] : [pascalCase(kind), pascalCase(kind, "Resource")];
+    const constant = own.get(crd) ? kind : identifiers.take(...fallbacks);
+    return { crd, constant, exportedAs: own.has(crd) ? kind : constant };
+  });
+}
+
+function header(roots: readonly Expression[]): string {
+  const seen = new Set(roots);
+  for (const expression of seen) for (const part of partsOf(expression)) seen.add(part);
+  const used = new Set([...seen].map((expression) => expression.kind === "library" && expression.name));
+  return [
+    "// Written by `kubezod import`, and yours to edit.",
+    `import { defineResource${used.has("k8s") ? ", k8s" : ""} } from "kubezod";`,
+    ...(used.has("z") ? ['import { z } from "zod";'] : []),
+  ].join("\n");
+}
+
+function declare({ shape, sealed }: Constant, name: string, printer: Printer, identifiers: Identifiers): string {
+  const inner = sealed ? identifiers.take(`${name}Whole`) : name;
+  const start = `const ${inner} = `;
+  const statement = `${start}${printer.print(shape.body, "", start.length)};`;
+  if (!sealed) return statement;
+  return [
+    statement,
+    "// Declarations name an interface, where they would write out a type too long for TypeScript.",
+    `type ${inner} = typeof ${inner};`,
+    `interface ${name} extends ${inner} {}`,
+    `const ${name}: ${name} = ${inner};`,
+  ].join("\n");
+}
