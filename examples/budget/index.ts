@@ -1,0 +1,2 @@
+export { Memcached } from "../memcached/resource.js";
+export { budgetController, memcachedController } from "./controllers.js";
