@@ -1,0 +1,2 @@
+export { controller } from "./controller.js";
+export { Database } from "./resource.js";
