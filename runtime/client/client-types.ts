@@ -58,11 +58,11 @@ export type MergePatch<T> = T extends readonly unknown[]
     ? { readonly [K in keyof T]?: MergePatch<T[K]> | null }
     : T;
 
+type FieldOf<T, Key> = Key extends keyof T ? T[Key] : never;
+
 /** What `applyStatus` takes: a defined resource's status, or any part of the status of a kind defined elsewhere. */
 export type AppliedStatus<R extends Resource> = [StatusOf<R>] extends [never]
-  ? PartialManifestOf<R> extends { readonly status?: infer Status }
-    ? NonNullable<Status>
-    : never
+  ? NonNullable<FieldOf<PartialManifestOf<R>, "status">>
   : StatusOf<R>;
 
 /**

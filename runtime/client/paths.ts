@@ -9,7 +9,7 @@ export interface Place {
 /** The objects of a kind: in one namespace, or in all. A cluster-scoped kind has none, so any given is ignored. */
 export function collectionAt(resource: Resource, namespace: string | undefined): Place {
   const path = collectionPath(resource, namespace);
-  const names = resource.group ? `${resource.plural}.${resource.group}` : resource.plural;
+  const names = pluralOf(resource);
   return { path, label: isWithin(resource, namespace) ? `${names} in ${namespace}` : names };
 }
 
@@ -18,6 +18,11 @@ export function objectAt(resource: Resource, name: string, namespace: string | u
   const label = labelOf(resource, name, namespace);
   if (subresource === undefined) return { path, label };
   return { path: `${path}/${segment(subresource, "subresource", resource)}`, label: `the ${subresource} of ${label}` };
+}
+
+/** `deployments.apps` */
+export function pluralOf({ plural, group }: Resource): string {
+  return group ? `${plural}.${group}` : plural;
 }
 
 /** `Deployment shop/web` */

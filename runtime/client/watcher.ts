@@ -62,7 +62,7 @@ export class Watcher {
     this.#wire = wire;
     this.#target = target;
     this.#sink = sink;
-    this.#trouble = new Trouble(log);
+    this.#trouble = new Trouble(log, target);
   }
 
   /** Resolves once the signal has ended it and nothing is left running. */

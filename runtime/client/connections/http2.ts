@@ -23,12 +23,12 @@ export class Http2Connection implements Connection {
   /** Resolves once the server has said how many streams it allows. */
   readonly ready: Promise<void>;
   load = 0;
-  watches = 0;
   closed = false;
   readonly #socket: TLSSocket;
   readonly #session: http2.ClientHttp2Session;
   readonly #endpoint: Endpoint;
   readonly #onChange: () => void;
+  readonly #watchStreams = new Set<http2.ClientHttp2Stream>();
   #allowed = 0;
   #retired = false;
   #inDoubt = false;
@@ -69,6 +69,10 @@ export class Http2Connection implements Connection {
     this.#listen();
   }
 
+  get watches(): number {
+    return this.#watchStreams.size;
+  }
+
   get capacity(): number {
     return this.#retired || this.#inDoubt || this.#session.closed || this.#session.destroyed ? 0 : this.#allowed;
   }
@@ -95,7 +99,7 @@ export class Http2Connection implements Connection {
     let whole = false;
     if (id > LAST_STREAM_ID) this.#retired = true;
     if (this.load++ === 0) this.#session.ref();
-    if (isWatch) this.watches++;
+    if (isWatch) this.#watchStreams.add(stream);
 
     stream.on("response", (head) => {
       this.#hear();
@@ -118,7 +122,7 @@ export class Http2Connection implements Connection {
         const untaken = stream.rstCode === NGHTTP2_REFUSED_STREAM || id > this.#lastTakenStream;
         exchange.fail(asCut(this.#failure ?? failure), { untaken, reused });
       }
-      if (isWatch) this.watches--;
+      if (isWatch) this.#watchStreams.delete(stream);
       if (--this.load === 0) this.#idle();
       this.#onChange();
     });
@@ -179,6 +183,8 @@ export class Http2Connection implements Connection {
       if (this.#heardAt > sentAt) trust();
       else this.destroy(codedError("ETIMEDOUT", "the connection went silent and did not answer a ping"));
     });
+    // After a GOAWAY, Node sends no ping. The watches end cleanly instead, and resume on another session.
+    if (this.#session.closed) for (const stream of this.#watchStreams) stream.close();
     this.#session.ping((error) => {
       if (!error && !this.closed) trust();
     });

@@ -65,9 +65,11 @@ export class Refreshing<T extends Expiring> {
       this.#load(stop.signal).then(resolve, reject);
     })
       .then(
-        (value) => this.#keep(value, value.expiresAt),
-        (error) =>
-          kept && !hasExpired(kept) ? this.#keep(kept, Math.min(nextMinute(), expiryOf(kept))) : Promise.reject(error),
+        (value) => this.#keep(value, dueAt(value)),
+        (error) => {
+          if (!kept || hasExpired(kept)) throw error;
+          return this.#keep(kept, Math.min(Date.now() + LIFETIME, expiryOf(kept)));
+        },
       )
       .finally(() => {
         for (const timer of timers) clearTimeout(timer);
@@ -82,18 +84,19 @@ export class Refreshing<T extends Expiring> {
     return { done, patient, stop };
   }
 
-  #keep(value: T, until: number | undefined): T {
-    const now = Date.now();
+  #keep(value: T, staleAt: number): T {
     this.#value = value;
-    this.#loadedAt = now;
-    if (until === undefined) this.#staleAt = now + LIFETIME;
-    else this.#staleAt = until - now > 2 * EXPIRY_MARGIN && until === value.expiresAt ? until - EXPIRY_MARGIN : until;
+    this.#loadedAt = Date.now();
+    this.#staleAt = staleAt;
     return value;
   }
 }
 
-function nextMinute(): number {
-  return Date.now() + LIFETIME;
+/** A value that comes already near its end is used to the last, or each request would load it again. */
+function dueAt({ expiresAt }: Expiring): number {
+  const now = Date.now();
+  if (expiresAt === undefined) return now + LIFETIME;
+  return expiresAt - now > 2 * EXPIRY_MARGIN ? expiresAt - EXPIRY_MARGIN : expiresAt;
 }
 
 function expiryOf(value: Expiring): number {

@@ -127,5 +127,8 @@ function warn({ message }: { message: string }): void {
 
 /** A bare client has no logger, and a watch in trouble must not be silent. */
 function processWarnings(): Logger {
-  return createLogger({ ...silentLogger, warn: ({ error }, message) => warn({ message: `${message}: ${error}` }) });
+  return createLogger({
+    ...silentLogger,
+    warn: ({ resource, error }, message) => warn({ message: `${resource}: ${message}: ${error}` }),
+  });
 }

@@ -2,6 +2,8 @@ import { describeError } from "../../telemetry/causes.js";
 import type { Logger } from "../../telemetry/logger.js";
 import { ApiError } from "../api-error.js";
 import { backoff } from "../backoff.js";
+import { pluralOf } from "../paths.js";
+import type { WatchTarget } from "./stream.js";
 
 const LONGEST_RETRY_AFTER = 300_000;
 
@@ -12,8 +14,8 @@ export class Trouble {
   #failures = 0;
   #reportedAt: number | undefined;
 
-  constructor(log: Logger) {
-    this.#log = log;
+  constructor(log: Logger, { resource, namespace }: WatchTarget) {
+    this.#log = log.child({ resource: pluralOf(resource), namespace });
   }
 
   /** Milliseconds to wait. A routine failure, such as an expired version, is trouble only when it follows another. */

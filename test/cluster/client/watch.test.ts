@@ -68,7 +68,9 @@ test("fails at once on a first list that is refused, but outlasts a busy server"
   await put("a");
   proxy.refuse({}, 503, { times: 2 });
   expect((await client.watch(ConfigMap, { namespace, labels: "mine" }).next()).value).toMatchObject({ type: "added" });
-  expect(warning.mock.calls).toEqual([[expect.stringMatching(/^watch interrupted: Could not list/), "KubezodWarning"]]);
+  expect(warning.mock.calls).toEqual([
+    [expect.stringMatching(/^configmaps: watch interrupted: Could not list/), "KubezodWarning"],
+  ]);
 });
 
 test("reports an object that does not decode, and goes on", async () => {

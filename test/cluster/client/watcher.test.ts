@@ -116,14 +116,29 @@ test("notices the same over HTTP/1.1, where a watch is asked to end within 30 s"
 
 test("gives up a watch that outlasts its deadline on a living connection", async () => {
   skippableTime();
-  const { start, put, heard, logged } = await watching();
+  const { start, put, heard, logged, client } = await watching();
   const watch = await start();
   watch.hold();
   await put("a");
-  await expect
-    .poll(() => vi.advanceTimersByTimeAsync(5000).then(() => logged[0]), { interval: 5, timeout: 100_000 })
-    .toMatch(/timed out after [3-6]\d\d s/);
+  for (let seconds = 0; seconds <= 640 && logged.length === 0; seconds += 10) {
+    await client.get(kinds.ConfigMap, { name: "a" });
+    await vi.advanceTimersByTimeAsync(10_000);
+  }
+  expect(logged[0]).toMatch(/timed out after [3-6]\d\d s/);
   await expect.poll(() => heard).toEqual([added("a")]);
+});
+
+test("moves a quiet watch off a session that was told to go away, without a word", async () => {
+  skippableTime();
+  const { start, put, heard, logged, proxy, client } = await watching();
+  await start();
+  proxy.goaway();
+  await expect.poll(() => client.get(kinds.ConfigMap, { name: "a" }).then(() => proxy.connections.length)).toBe(2);
+  await vi.advanceTimersByTimeAsync(30_000);
+  await expect.poll(() => proxy.connections[0]?.open).toBe(false);
+  await put("a");
+  await expect.poll(() => heard).toEqual([added("a")]);
+  expect(logged).toEqual([]);
 });
 
 test("resumes from a bookmark", async () => {
