@@ -10,6 +10,7 @@ export const memcachedController = createController({
   resource: Memcached,
   owns: [kinds.Deployment],
   faults,
+  timeout: "1m",
   // The policy asks this of whoever sets the annotation, and applying a Deployment carries it on.
   rbac: [{ apiGroups: ["apps"], resources: ["deployments"], verbs: ["inject-faults"] }],
 
@@ -25,6 +26,7 @@ export const budgetController = createController({
   labels: { app: "memcached" },
   owns: [kinds.PodDisruptionBudget],
   faults,
+  timeout: "1m",
 
   async reconcile({ metadata, spec }, ctx) {
     if (!metadata.ownerReferences?.some(({ kind, controller }) => controller && kind === Memcached.kind)) return;

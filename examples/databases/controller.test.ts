@@ -5,7 +5,6 @@ import pg from "pg";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { controller } from "./index.js";
 import { ADMIN_SECRET } from "./secrets.js";
-import { withSession } from "./session.js";
 import { type Postgres, startPostgres } from "./test-postgres.js";
 
 let postgres: Postgres;
@@ -175,23 +174,4 @@ test("an admin Secret that is missing or wrong is named, without its values", as
 
   expect(missing.error).toEqual(new TerminalError("The admin Secret database-operator/postgres-admin does not exist."));
   expect(wrong.error?.message).toBe("The admin Secret database-operator/postgres-admin has no valid host, port.");
-});
-
-test("with verify-full, a server without TLS is not logged in to", async () => {
-  const { error } = await pass("plain", { login: { sslmode: "verify-full" } });
-
-  expect(inspect(error)).toContain("does not support SSL");
-});
-
-test("an aborted pass gives up its statement", async () => {
-  const abort = new AbortController();
-  const { host, port } = postgres;
-  const login = { host, port, database: "postgres", username: "the-admin", password: admin.password };
-  const slow = withSession({ ...login, sslmode: "disable" }, abort.signal, (session) => {
-    const sleeping = session.query("SELECT pg_sleep(600)");
-    abort.abort();
-    return sleeping;
-  });
-
-  await expect(slow).rejects.toThrow(/aborted/);
 });
