@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { ApiError, type Client, kinds, start } from "kubezod";
@@ -70,7 +69,8 @@ async function tour(client: Client): Promise<void> {
 }
 
 async function stayUp(kubeconfig: string): Promise<void> {
-  const interrupted = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  // The listeners stay, because npm and tsx can each pass the same Ctrl-C on.
+  const interrupted = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
   console.log(`
 The cluster and the operator stay up. In another terminal:
 
