@@ -1,0 +1,67 @@
+/** Who runs. A target names a side, and is judged against the best of that side. */
+export const contestants = {
+  kubezod: { label: "kubezod", side: "kubezod" },
+  "cr-update": { label: "Go, CreateOrUpdate", side: "controller-runtime" },
+  "cr-apply": { label: "Go, apply", side: "controller-runtime" },
+  "client-node": { label: "client-node", side: "Node" },
+  "dot-i": { label: "@dot-i", side: "Node" },
+  "bare-loop": { label: "bare loop", side: "bare loop" },
+} as const;
+
+export type ContestantId = keyof typeof contestants;
+export const contestantIds = Object.keys(contestants) as ContestantId[];
+
+/** The Node contestants run with no more objects than this. */
+export const SLOW_UP_TO = 1000;
+
+/** Counted by the API server. Reads and writes are of single Widgets and Deployments, refused ones included. */
+export interface Requests {
+  reads: number;
+  writes: number;
+  leases: number;
+  events: number;
+}
+
+/** One contestant, once. Times are in milliseconds and memory is in bytes. */
+export interface Run {
+  type: "run";
+  contestant: ContestantId;
+  size: number;
+  /** Started with no objects. */
+  idle: { ready: number; cpu: number; resident: number };
+  /** Started over new objects. */
+  converge: { time: number; cpu: number; resident: number; peak: number; requests: Requests };
+  idleEdits?: number[];
+  restart?: { requests: Requests; stall?: number };
+  backlogEdits?: { ready: number; latencies: number[] };
+}
+
+/** kubezod's cache with no server. Apart from `json`, each figure is for all the objects together. */
+export interface CacheRun {
+  type: "cache";
+  size: number;
+  json: number;
+  heap: number;
+  resident: number;
+  list: number;
+  /** Making a whole list visible, which is one synchronous step. */
+  swap: number;
+  events: number;
+  reads: number;
+}
+
+/** What all the runs of one file have in common. */
+export interface Setup {
+  type: "setup";
+  workers: number;
+  /** Whether the service account's files were where a pod has them. */
+  mounted: boolean;
+  hardware: string;
+  versions: string;
+}
+
+export interface Results {
+  setup: Setup;
+  runs: Run[];
+  cache: CacheRun[];
+}

@@ -1,0 +1,152 @@
+import type { CacheRun, Run } from "./results.js";
+import { percentile } from "./statistics.js";
+import type { Target } from "./verdict.js";
+
+/** The medians of the same contestant at the next smaller size. */
+export interface Smaller {
+  size: number;
+  time: number;
+  resident: number;
+  idleResident: number;
+}
+
+export interface Row<Sample> {
+  id: string;
+  label: string;
+  unit: string;
+  /** Nothing when the row does not apply to this run. */
+  figure(sample: Sample, smaller: Smaller | undefined): number | undefined;
+  targets?: Target[];
+}
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Measured in every run, and the same at every size. */
+export const emptyRows: Row<Run>[] = [
+  {
+    id: "idle-memory",
+    label: "Resident memory when idle",
+    unit: "MiB",
+    figure: ({ idle }) => idle.resident / MiB,
+    targets: [{ factor: 0.6, of: "Node" }],
+  },
+  {
+    id: "ready",
+    label: "From process start to ready",
+    unit: "ms",
+    figure: ({ idle }) => idle.ready,
+    targets: [{ factor: 0.4, of: "Node" }],
+  },
+];
+
+const editRows = (["idle", "backlog"] as const).flatMap((phase) =>
+  [50, 99].map(
+    (percent): Row<Run> => ({
+      id: `${phase}-p${percent}`,
+      label: `Edit to status, ${phase === "idle" ? "idle" : "in a restart's backlog"}, p${percent}`,
+      unit: "ms",
+      figure: (run) => percentile(phase === "idle" ? run.idleEdits : run.backlogEdits?.latencies, percent),
+      targets: [{ factor: 1.25, of: "controller-runtime" }],
+    }),
+  ),
+);
+
+export const sizeRows: Row<Run>[] = [
+  {
+    id: "time",
+    label: "Time until every status is right",
+    unit: "s",
+    figure: ({ converge }) => converge.time / 1000,
+    targets: [
+      { factor: 1, of: "controller-runtime" },
+      { factor: 0.4, of: "Node" },
+      { factor: 1.15, of: "bare loop" },
+    ],
+  },
+  {
+    id: "requests",
+    label: "Requests for each new object",
+    unit: "",
+    figure: ({ converge: { requests }, size }) => (requests.reads + requests.writes) / size,
+    targets: [
+      { limit: 2, on: "max" },
+      { factor: 1, of: "any contestant" },
+    ],
+  },
+  {
+    id: "housekeeping",
+    label: "Lease and Event requests meanwhile, in all",
+    unit: "",
+    figure: ({ converge: { requests } }) => requests.leases + requests.events,
+  },
+  {
+    id: "restart-writes",
+    label: "Writes after a restart",
+    unit: "",
+    figure: ({ restart }) => restart?.requests.writes,
+    targets: [{ limit: 0, on: "max" }],
+  },
+  {
+    id: "cpu",
+    label: "Operator CPU for each object",
+    unit: "ms",
+    figure: ({ converge, idle, size }) => (converge.cpu - idle.cpu) / size,
+    targets: [
+      { factor: 1.5, of: "controller-runtime" },
+      { factor: 0.2, of: "Node" },
+    ],
+  },
+  {
+    id: "further-memory",
+    label: "Resident memory for each further object",
+    unit: "KiB",
+    figure: ({ converge, idle, size }, smaller) =>
+      (converge.resident - (smaller ?? idle).resident) / (size - (smaller?.size ?? 0)) / KiB,
+    targets: [{ factor: 1, of: "controller-runtime" }],
+  },
+  { id: "memory", label: "Resident memory, settled", unit: "MiB", figure: ({ converge }) => converge.resident / MiB },
+  { id: "peak", label: "Resident memory, peak", unit: "MiB", figure: ({ converge }) => converge.peak / MiB },
+  ...editRows,
+  { id: "restart-ready", label: "From a restart to ready", unit: "ms", figure: (run) => run.backlogEdits?.ready },
+  {
+    id: "stall",
+    label: "Longest event-loop stall in a restart",
+    unit: "ms",
+    figure: ({ restart }) => restart?.stall,
+    // Half of the time between two renewals of a Lease, and a tenth of its deadline.
+    targets: [{ limit: 1000, on: "max" }],
+  },
+  {
+    id: "tenfold-time",
+    label: "Time, against a tenth of the objects",
+    unit: "×",
+    figure: ({ converge, size }, smaller) => (smaller?.size === size / 10 ? converge.time / smaller.time : undefined),
+    targets: [{ limit: 11, on: "median" }],
+  },
+  {
+    id: "tenfold-memory",
+    label: "Memory above idle, against a tenth of the objects",
+    unit: "×",
+    figure: ({ converge, idle, size }, smaller) =>
+      smaller?.size === size / 10 && smaller.resident > smaller.idleResident
+        ? (converge.resident - idle.resident) / (smaller.resident - smaller.idleResident)
+        : undefined,
+    targets: [{ limit: 11, on: "median" }],
+  },
+];
+
+export const cacheRows: Row<CacheRun>[] = [
+  { id: "json", label: "One Deployment as JSON", unit: "KiB", figure: ({ json }) => json / KiB },
+  { id: "heap", label: "Heap for each object", unit: "KiB", figure: ({ heap, size }) => heap / size / KiB },
+  {
+    id: "resident",
+    label: "Resident memory for each object",
+    unit: "KiB",
+    figure: (run) => run.resident / run.size / KiB,
+  },
+  { id: "list", label: "Parsing and storing the list", unit: "ms", figure: ({ list }) => list },
+  { id: "swap", label: "Of that, making it visible in one step", unit: "ms", figure: ({ swap }) => swap },
+  { id: "event", label: "Parsing and storing one change", unit: "µs", figure: (run) => (1000 * run.events) / run.size },
+  { id: "read", label: "Reading one object", unit: "µs", figure: ({ reads, size }) => (1000 * reads) / size },
+];

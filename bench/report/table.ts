@@ -1,0 +1,66 @@
+import { contestantIds, contestants } from "./results.js";
+import type { Spread } from "./statistics.js";
+import type { Section, Summary } from "./summary.js";
+import type { Verdict } from "./verdict.js";
+
+/** Markdown, padded so that it reads in a terminal too. */
+export function formatReport({ setup, sections }: Summary): string {
+  const outcomes = sections.flatMap(({ rows }) =>
+    rows.flatMap(({ verdicts }) => verdicts.map(({ outcome }) => outcome)),
+  );
+  const count = (wanted: Verdict["outcome"]): number => outcomes.filter((outcome) => outcome === wanted).length;
+  const unmeasured = count("not measured") > 0 ? `, ${count("not measured")} not measured` : "";
+  const account = setup.mounted ? "were mounted where a pod has them" : "could not be mounted, and were named in code";
+  return [
+    [
+      `Measured on ${setup.hardware}, shared by the operator, the API server and etcd.`,
+      `${setup.versions}.`,
+      `Workers: ${setup.workers}. The service account's files ${account}.`,
+      "A cell is the median, with the lowest and highest run. Lower is better.",
+      `Targets: ${count("met")} met, ${count("missed")} missed${unmeasured}.`,
+    ].join("\n"),
+    ...sections.map((section) => `### ${section.title}\n\n${formatSection(section)}`),
+  ].join("\n\n");
+}
+
+/** Three significant digits, or the whole number. What is not whole never looks it. */
+export function formatNumber(value: number): string {
+  if (Number.isInteger(value) || Math.abs(value) >= 100) return Math.round(value).toLocaleString("en");
+  return value.toPrecision(3);
+}
+
+function formatSection({ runs, rows }: Section): string {
+  const present = contestantIds.filter((id) => runs[id] !== undefined);
+  const judged = rows.some(({ verdicts }) => verdicts.length > 0);
+  const lines = [
+    ["", ...present.map((id) => contestants[id].label), "Target"],
+    ...rows.map(({ label, unit, figures, verdicts }) => [
+      unit ? `${label} (${unit})` : label,
+      ...present.map((id) => formatSpread(figures[id])),
+      verdicts.map(formatVerdict).join("; "),
+    ]),
+    ["Runs", ...present.map((id) => String(runs[id])), ""],
+  ].map((cells) => (judged ? cells : cells.slice(0, -1)));
+  const widthOf = (column: number): number =>
+    column > present.length ? 0 : Math.max(...lines.map((cells) => cells[column]?.length ?? 0));
+  const [head = [], ...body] = lines.map((cells) => cells.map((cell, column) => cell.padEnd(widthOf(column))));
+  return [head, head.map((cell) => "-".repeat(cell.length)), ...body]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+function formatSpread(spread: Spread | undefined): string {
+  if (!spread) return "";
+  const [median = "", min, max] = [spread.median, spread.min, spread.max].map(formatNumber);
+  return min === max ? median : `${median} (${min}–${max})`;
+}
+
+function formatVerdict({ target, outcome, ratio }: Verdict): string {
+  const goal =
+    "limit" in target
+      ? `≤ ${formatNumber(target.limit)}${target.on === "max" ? " in every run" : ""}`
+      : `≤ ${target.factor} × ${target.of}`;
+  // Rounded up, so that a near miss never prints as the target itself.
+  const reached = ratio === undefined ? "" : ` (${(Math.ceil(ratio * 100 - 1e-9) / 100).toFixed(2)} ×)`;
+  return `${goal}: ${outcome === "missed" ? "**missed**" : outcome}${reached}`;
+}
