@@ -25,10 +25,12 @@ interface Tombstone {
   readonly key: string;
   readonly writer: string | undefined;
   readonly list: number;
-  unmatched: boolean;
+  readonly at: number;
 }
 
-const TOMBSTONES_BEFORE_SWEEP = 10_000;
+// A tombstone that matches nothing is one whose event was ahead of the delete's answer, or one for an object that the
+// watch has yet to report at all. Only time tells the two apart.
+const UNMATCHED_TOMBSTONE_LIFE = 5 * 60_000;
 
 /**
  * What one watch has seen, with this process's own writes laid over it until the watch catches up. So a read is never
@@ -73,8 +75,8 @@ export class Store {
 
   /** Notes that a write of ours made an object go. */
   removed(key: string, uid: string, writer: string | undefined): void {
-    if (this.#tombstones.size >= TOMBSTONES_BEFORE_SWEEP) this.#sweep();
-    this.#tombstones.set(uid, { key, writer, list: this.#lists, unmatched: false });
+    this.#expireTombstones();
+    this.#tombstones.set(uid, { key, writer, list: this.#lists, at: performance.now() });
   }
 
   /** Starts a list, and drops the pages of one that did not finish. Reads see none of it until `endList`. */
@@ -117,7 +119,8 @@ export class Store {
 
   bookmark(version: string): void {
     this.#position = version;
-    this.#sweep();
+    for (const [key, written] of this.#written) if (!isNewer(written.version, version)) this.#written.delete(key);
+    this.#expireTombstones();
   }
 
   #put(entry: Entry): Change[] {
@@ -158,14 +161,12 @@ export class Store {
     return entries;
   }
 
-  #sweep(): void {
-    for (const [key, { version }] of this.#written) if (!isNewer(version, this.#position)) this.#written.delete(key);
-    for (const [uid, tombstone] of this.#tombstones) {
-      const { key } = tombstone;
-      if (this.#watched.get(key)?.uid === uid || this.#written.get(key)?.entry?.uid === uid) continue;
-      // Either the watch was ahead of the delete's answer, or it has yet to report the object at all: wait one round.
-      if (tombstone.unmatched) this.#tombstones.delete(uid);
-      tombstone.unmatched = true;
+  #expireTombstones(): void {
+    const oldest = performance.now() - UNMATCHED_TOMBSTONE_LIFE;
+    for (const [uid, { key, at }] of this.#tombstones) {
+      if (at > oldest) break;
+      const hides = this.#watched.get(key)?.uid === uid || this.#written.get(key)?.entry?.uid === uid;
+      if (!hides) this.#tombstones.delete(uid);
     }
   }
 }

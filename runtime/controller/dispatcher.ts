@@ -54,9 +54,10 @@ export class Dispatcher {
     return [...this.#running.values()].map(({ pass }) => pass);
   }
 
-  /** Start-up or a resync, neither of which cuts a backoff short. */
+  /** Start-up or a resync. It cuts no backoff short, not even that of a pass in flight which is about to fail. */
   offer(key: string): void {
-    if (this.#tracked.get(key)?.pace.failingSince === undefined) this.#enqueue(key, "backlog");
+    const failing = this.#tracked.get(key)?.pace.failingSince !== undefined;
+    if (!failing && !this.#running.has(key)) this.#enqueue(key, "backlog");
   }
 
   /** Someone else changed what the object depends on. */

@@ -6,6 +6,7 @@ import type { Controller } from "../controller/definition/plan.js";
 import { whenAborted } from "../controller/when-aborted.js";
 import { describeError } from "../telemetry/causes.js";
 import type { Logger } from "../telemetry/logger.js";
+import { announceStart } from "./announce.js";
 import { loggerOf, type StartOptions, settingsOf } from "./options.js";
 import { type ProbeOptions, serveProbes } from "./probes.js";
 import { DEFAULT_GRACE, Replica } from "./replica.js";
@@ -32,6 +33,7 @@ const EXIT_PATIENCE = 5000;
  * await run([controller]);
  */
 export async function run(controllers: readonly Controller[], options: RunOptions = {}): Promise<never> {
+  announceStart();
   const { beforeExit, ...rest } = options;
   const log = loggerOf(options);
   let clean = false;

@@ -1,6 +1,7 @@
 import { type Duration, parseDuration } from "../../schema/duration.js";
 import type { Controller } from "../controller/definition/plan.js";
 import { describeError } from "../telemetry/causes.js";
+import { announceStart } from "./announce.js";
 import { type StartOptions, settingsOf } from "./options.js";
 import { DEFAULT_GRACE, Replica } from "./replica.js";
 
@@ -24,6 +25,7 @@ export interface Operator {
  * await operator.stop();
  */
 export async function start(controllers: readonly Controller[], options: StartOptions): Promise<Operator> {
+  announceStart();
   const settings = settingsOf(controllers, options ?? {});
   const { signal } = options;
   signal?.throwIfAborted();

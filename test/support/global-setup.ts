@@ -1,5 +1,8 @@
 import type { TestProject } from "vitest/node";
+import { Database } from "../../examples/databases/resource.js";
+import { Memcached } from "../../examples/memcached/resource.js";
 import { type Server, startServer } from "../../src/testing/cluster/server.js";
+import { crdsOf } from "../../src/testing/cluster/start-cluster.js";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -12,6 +15,8 @@ export default async function setup(project: TestProject): Promise<() => Promise
   // As on OpenShift, so that the roles we generate are proved against the stricter rule.
   const running = await startServer({
     apiServerFlags: ["--enable-admission-plugins=OwnerReferencesPermissionEnforcement"],
+    // That plugin and the garbage collector would take up to 30 s to learn of a CRD that came later.
+    crds: crdsOf([Memcached, Database]),
   });
   const { server, ca, token, kubeconfig, folder } = running;
   project.provide("cluster", { server, ca, token, kubeconfig, folder });

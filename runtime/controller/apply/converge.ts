@@ -27,7 +27,7 @@ export async function converge(
   target: Convergence,
 ): Promise<{ object: WireObject; receipt: string | undefined; sent: boolean }> {
   const { desired, live, receipt } = target;
-  const owned = live && ownedPart(live, target);
+  const owned = live && ownedPart(live, target, desired);
   if (live && owned && !target.always && !needsApply(desired, owned, receipt))
     return { object: live, receipt, sent: false };
 
@@ -37,7 +37,7 @@ export async function converge(
   const object = await send(wire, target, desired, cleared || live);
   // The same apply once more may put back what this one turned to null, and a scenario adds to what is sent.
   const final = (cleared || emptied.length === 0) && !target.always;
-  return { object, receipt: final ? receiptFor(desired, ownedPart(object, target)) : undefined, sent: true };
+  return { object, receipt: final ? receiptFor(desired, ownedPart(object, target, desired)) : undefined, sent: true };
 }
 
 function send(wire: Wire, target: Convergence, fields: Desired, live: WireObject | undefined): Promise<WireObject> {

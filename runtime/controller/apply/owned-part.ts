@@ -11,45 +11,72 @@ export interface OwnedPart {
   readonly whole: boolean;
 }
 
-export function ownedPart(live: WireObject, applier: Applier): OwnedPart {
+/** Nobody is recorded as the owner of an empty list-map or set, so those count that `claimed` has empty too. */
+export function ownedPart(live: WireObject, applier: Applier, claimed: unknown): OwnedPart {
   const entry = entryOf(live, applier);
   const fields = fieldsOf(entry);
   const others = (live.metadata.managedFields ?? []).filter((other) => other !== entry).map(fieldsOf);
-  const path: string[] = [];
-  let whole = entry === undefined || entry.apiVersion === live.apiVersion;
+  const projection = new Projection();
+  const value = projection.ofRecord(live, { ours: fields, others }, claimed);
+  return { value, fields, whole: projection.whole && (entry === undefined || entry.apiVersion === live.apiVersion) };
+}
 
-  function descend(value: unknown, parent: Fields, step: string): unknown {
-    path.push(step);
-    const result = project(value, parent[step] ?? {});
-    path.pop();
-    return result;
+/** Who owns what at one node. */
+interface Owners {
+  readonly ours: Fields | undefined;
+  readonly others: readonly Fields[];
+}
+
+class Projection {
+  whole = true;
+
+  ofRecord(record: Record<string, unknown>, owners: Owners, claimed: unknown): Record<string, unknown> {
+    const claims = isPlainObject(claimed) ? claimed : {};
+    const entries: [string, unknown][] = [];
+    for (const step of stepsOf(owners.ours)) {
+      const name = step.slice(2);
+      if (!step.startsWith("f:") || !Object.hasOwn(record, name)) this.whole = false;
+      else entries.push([name, this.#ofOwned(record[name], below(owners, step), claims[name])]);
+    }
+    for (const [name, claim] of Object.entries(claims)) {
+      if (owners.ours?.[`f:${name}`] || typeof claim !== "object") continue;
+      const value = this.#ofUnowned(record[name], below(owners, `f:${name}`), claim);
+      if (value !== undefined) entries.push([name, value]);
+    }
+    return Object.fromEntries(entries);
   }
 
-  function projectFields(record: Record<string, unknown>, node: Fields): Record<string, unknown> {
-    const steps = stepsOf(node);
-    const present = steps.filter((step) => step.startsWith("f:") && Object.hasOwn(record, step.slice(2)));
-    whole &&= present.length === steps.length;
-    return Object.fromEntries(present.map((step) => [step.slice(2), descend(record[step.slice(2)], node, step)]));
-  }
-
-  function project(value: unknown, node: Fields): unknown {
-    const steps = stepsOf(node).length;
+  #ofOwned(value: unknown, owners: Owners, claimed: unknown): unknown {
+    const steps = stepsOf(owners.ours).length;
     if (!Array.isArray(value) && !isPlainObject(value)) {
-      whole &&= steps === 0;
+      this.whole &&= steps === 0;
       return value;
     }
     // A leaf is an atomic value, unless someone owns what is inside: then we applied it empty.
-    if (steps === 0 && !others.some((other) => ownsInside(other, path))) return value;
-    if (!Array.isArray(value)) return projectFields(value, node);
-    const items = ownedItems(value, node);
-    whole &&= items.length === steps;
-    return items.map(({ index, step }) => descend(value[index], node, step));
+    if (steps === 0 && !othersOwnInside(owners)) return value;
+    if (!Array.isArray(value)) return this.ofRecord(value, owners, claimed);
+    const items = ownedItems(value, owners.ours ?? {});
+    this.whole &&= items.length === steps;
+    const claims: unknown[] = Array.isArray(claimed) ? claimed : [];
+    return items.map(({ index, step }, place) => this.#ofOwned(value[index], below(owners, step), claims[place]));
   }
 
-  const value = projectFields(live, fields);
-  return { value, fields, whole };
+  #ofUnowned(value: unknown, owners: Owners, claimed: unknown): unknown {
+    const inside = othersOwnInside(owners);
+    if (Array.isArray(value)) {
+      const mergesByItem = inside || (value.length === 0 && owners.others.length === 0);
+      return mergesByItem && Array.isArray(claimed) && claimed.length === 0 ? [] : undefined;
+    }
+    if (!isPlainObject(value) || (owners.others.length > 0 && !inside)) return undefined;
+    const record = this.ofRecord(value, owners, claimed);
+    return Object.keys(record).length > 0 ? record : undefined;
+  }
 }
 
-function ownsInside(fields: Fields, path: readonly string[]): boolean {
-  return stepsOf(path.reduce<Fields | undefined>((node, step) => node?.[step], fields)).length > 0;
+function below({ ours, others }: Owners, step: string): Owners {
+  return { ours: ours?.[step], others: others.length > 0 ? others.flatMap((other) => other[step] ?? []) : others };
+}
+
+function othersOwnInside({ others }: Owners): boolean {
+  return others.some((other) => stepsOf(other).length > 0);
 }

@@ -29,7 +29,7 @@ export function extendStatus(pass: Pass, fields: unknown, wire = pass.wire): Pro
 
 /** What is left, on the wire side, of the status that this controller applied last. */
 export function lastApplied(plan: Plan, live: WireObject): Record<string, unknown> | undefined {
-  const { status } = ownedPart(live, statusApplier(plan)).value;
+  const { status } = ownedPart(live, statusApplier(plan), { status: live.status }).value;
   return isPlainObject(status) ? status : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { groupKind, keyOf, ownerOf } from "../../../runtime/cache/entry.js";
+import { groupKind, keyOf, type Owner, ownerOf } from "../../../runtime/cache/entry.js";
 import type { Client } from "../../../runtime/client/client.js";
 import type { Context } from "../../../runtime/controller/definition/context.js";
 import { locate, namespacesToList, sourcesIn, sourcesOf } from "../../../runtime/controller/definition/declared.js";
@@ -7,6 +7,7 @@ import type { Happening } from "../../../runtime/controller/events/event.js";
 import { ApplyLedger } from "../../../runtime/controller/pass/apply-ledger.js";
 import { childOf } from "../../../runtime/controller/pass/child-manifest.js";
 import { decodeRead } from "../../../runtime/controller/pass/decode-read.js";
+import { objectionToOwner } from "../../../runtime/controller/pass/ownership.js";
 import { sortedByKey } from "../../../runtime/controller/pass/reads.js";
 import { assertWritesStatus } from "../../../runtime/controller/pass/status.js";
 import { silentLogger } from "../../../runtime/telemetry/logger.js";
@@ -108,7 +109,12 @@ export class Rehearsal {
   }
 
   #apply(resource: Resource, manifest: PartialManifestOf<Resource>): WireObject {
-    const { ref, desired } = childOf(this.#plan, this.#subject, resource, manifest);
+    const child = childOf(this.#plan, this.#subject, resource, manifest);
+    const { ref, desired } = child;
+    const existing = this.#objects.get(resource, ref);
+    const owner = existing && ownerOf(existing);
+    if (owner && !this.#isSubject(owner))
+      throw objectionToOwner(this.#plan, { ...this.#subject, uid: "" }, child, owner);
     const { apiVersion, kind } = resource;
     const asked = JSON.parse(JSON.stringify(manifest));
     this.#ledger.note(resource, keyOf(ref));
@@ -118,8 +124,13 @@ export class Rehearsal {
       ...asked,
       metadata: structuredClone({ ...Object(desired.metadata), ...ref }),
     });
-    const merged = layOver(this.#objects.get(resource, ref) ?? {}, desired);
+    const merged = layOver(existing ?? {}, desired);
     return asStored(resource, { ...merged, metadata: { ...Object(merged.metadata), ...ref } }, "");
+  }
+
+  // By name, so that a test need not make up a uid.
+  #isSubject(owner: Owner | undefined): boolean {
+    return owner?.kind === groupKind(this.#plan.resource) && owner.name === this.#subject.name;
   }
 
   #prune(resources: readonly Resource[]): void {
@@ -127,9 +138,7 @@ export class Rehearsal {
       sourcesOf(this.#plan, "write", resource);
       this.#ledger.assertComplete();
       const stale = this.#objects.list(resource).filter((object) => {
-        const owner = ownerOf(object);
-        const ours = owner?.kind === groupKind(this.#plan.resource) && owner.name === this.#subject.name;
-        return ours && !this.#ledger.has(resource, keyOf(object.metadata));
+        return this.#isSubject(ownerOf(object)) && !this.#ledger.has(resource, keyOf(object.metadata));
       });
       this.pruned.push(...stale);
     }

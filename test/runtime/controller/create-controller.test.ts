@@ -1,0 +1,88 @@
+import { createClient, createController, defineResource, filters, kinds, start } from "kubezod";
+import { expect, test } from "vitest";
+import { z } from "zod";
+
+const names = { group: "example.com", version: "v1", kind: "Thing", plural: "things", scope: "Namespaced" };
+const Thing = defineResource({ ...names, spec: z.object({ size: z.int() }) });
+const valid = { name: "things", resource: Thing, reconcile() {} };
+
+function pathsOf(options) {
+  try {
+    createController({ ...valid, ...options });
+    return [];
+  } catch (error) {
+    return error.problems.map(({ path }) => path);
+  }
+}
+
+test("reports every mistake in one error, the resource's own included", () => {
+  const create = () =>
+    createController({
+      ...valid,
+      name: "Bad Name",
+      resource: defineResource({ ...names, scope: "Cluster", spec: z.object({ when: z.date() }) }),
+      namespace: "shop",
+      workers: 0,
+      resync: "1d",
+      retry: { base: "2s", max: "1s" },
+    });
+  expect(create).toThrow(
+    /\(6 problems\):\n {2}name: .*\n {2}spec.when: .*\n {2}namespace: Thing is cluster-scoped.*\n {2}workers: .*\n {2}resync: .*\n {2}retry.max: /,
+  );
+});
+
+test.each([
+  [{ name: "a".repeat(118) }, []],
+  [{ name: "a".repeat(119) }, ["name"]],
+  [{ resource: undefined, reconcile: undefined }, ["resource", "reconcile"]],
+  [{ worker: 2, retry: { maximum: 1 } }, ["worker", "retry.maximum"]],
+  [{ namespace: "a.b", labels: "a b c", filter: [true] }, ["namespace", "labels", "filter"]],
+  [{ timeout: 0, retry: { transientGrace: 0 } }, ["timeout"]],
+  [{ onError() {} }, ["onError"]],
+  [{ finalizer: { name: "not a name" } }, ["finalizer.name", "finalizer.cleanup"]],
+  [{ finalizer: { name: "finalizer.example.com", cleanup() {} } }, []],
+  [{ resource: kinds.Secret, finalizer: { name: "finalizer.example.com", cleanup() {} } }, ["finalizer.name"]],
+  [{ owns: [undefined, kinds.Namespace], reads: kinds.Secret }, ["owns[0]", "owns[1]", "reads"]],
+  [{ reads: [{ resource: kinds.Node, namespace: "a", label: {} }] }, ["reads[0].label", "reads[0].namespace"]],
+  [{ watches: [kinds.Secret] }, ["watches[0].map"]],
+  [{ faults: { annotation: "a b", member: "a=b" } }, ["faults.annotation", "faults.member", "faults.trust"]],
+  [{ rbac: [{ resources: ["pods"] }] }, ["rbac"]],
+])("finds in %o the problems %j", (options, paths) => {
+  expect(pathsOf(options)).toEqual(paths);
+});
+
+test("start reports every mistake in one error, before any request", async () => {
+  const controller = createController(valid);
+  const error = await start([controller, controller, valid], {
+    client: createClient({ server: "https://127.0.0.1:1" }),
+    lease: { namespace: "No", identity: "", duration: "2s", renewDeadline: "2s", retryPeriod: "1.7s" },
+    shard: { name: "A", labels: "=" },
+  }).catch((thrown) => thrown);
+  expect(error.problems.map(({ path }) => path)).toEqual([
+    ...["controllers[1]", "controllers[2]", "lease.namespace", "lease.identity", "lease.duration"],
+    ...["lease.renewDeadline", "shard.name", "shard.labels"],
+  ]);
+});
+
+const object = (annotations, generation = 1) => ({ metadata: { annotations, generation, labels: { a: "1" } } });
+const [bare, one, two] = [object(), object({ k: "1" }), object({ k: "2" }, 2)];
+
+test.each([
+  ["hasAnnotation", "k", [false, true, true, true, false, false]],
+  ["hasAnnotation", "constructor", [false, false, false, false, false, false]],
+  ["hasLabel", "a=1", [true, true, true, true, true, true]],
+  ["hasLabel", { a: "2" }, [false, false, false, false, false, false]],
+  ["annotationChanged", "k", [false, true, false, true, true, true]],
+  ["generationChanged", undefined, [true, true, false, true, false, true]],
+  ["skipDeletion", undefined, [true, true, true, true, true, false]],
+])("filters.%s(%j) passes what it says", (name, argument, verdicts) => {
+  const events = [
+    { type: "added", object: bare },
+    { type: "added", object: one },
+    { type: "updated", object: one, previous: one },
+    { type: "updated", object: two, previous: one },
+    { type: "updated", object: bare, previous: one },
+    { type: "deleted", object: bare },
+  ];
+  expect(events.map(filters[name](argument))).toEqual(verdicts);
+});

@@ -1,0 +1,111 @@
+import { createController, defineResource, kinds, TerminalError } from "kubezod";
+import { reconcileOnce } from "kubezod/testing";
+import { expect, test } from "vitest";
+import { z } from "zod";
+
+const Thing = defineResource({
+  ...{ group: "example.com", version: "v1", kind: "Thing", plural: "things", scope: "Namespaced" },
+  spec: z.object({ size: z.int().default(2) }),
+  status: z.object({ ready: z.int().optional(), step: z.string().optional(), problem: z.string().optional() }),
+});
+const manifest = { metadata: { name: "one" }, spec: {} };
+const controller = (options) =>
+  createController({ name: "things", resource: Thing, owns: [kinds.Deployment], reads: [kinds.Secret], ...options });
+
+test("fills in defaults, records applies and events, and gives a child the status in objects", async () => {
+  const things = controller({
+    async reconcile({ spec }, ctx) {
+      const child = await ctx.apply(kinds.Deployment, { metadata: { name: "web" }, spec: { replicas: spec.size } });
+      ctx.event("Normal", "Scaled", `to ${child.spec.replicas}`);
+      return { status: { ready: child.status.readyReplicas }, after: "1m" };
+    },
+  });
+  const objects = [
+    { kind: "Deployment", metadata: { name: "web" }, spec: { replicas: 9 }, status: { readyReplicas: 1 } },
+  ];
+  const result = await reconcileOnce(things, manifest, { objects });
+  expect(result).toMatchObject({ status: { ready: 1 }, after: "1m", error: undefined });
+  expect(result.events).toEqual([{ type: "Normal", reason: "Scaled", message: "to 2" }]);
+  expect(result.applied(kinds.Deployment)).toMatchObject([
+    { metadata: { namespace: "default", ownerReferences: [{ name: "one", controller: true }] }, spec: { replicas: 2 } },
+  ]);
+  expect(result.applied(kinds.Secret)).toEqual([]);
+});
+
+test("reads from objects, by name and by selector", async () => {
+  const secret = (name, labels) => ({ apiVersion: "v1", kind: "Secret", metadata: { name, labels } });
+  const things = controller({
+    async reconcile(_, ctx) {
+      const found = [await ctx.get(kinds.Secret, "a"), await ctx.get(kinds.Secret, { name: "a", namespace: "other" })];
+      found.push(...(await ctx.list(kinds.Secret, { labels: "pick" })));
+      return { status: { step: found.map((each) => each?.metadata.name ?? "-").join("") } };
+    },
+  });
+  const objects = [secret("c", { pick: "" }), secret("b", { pick: "" }), secret("a")];
+  expect((await reconcileOnce(things, manifest, { objects })).status).toEqual({ step: "a-bc" });
+});
+
+test("records which of the object's own children a prune would delete", async () => {
+  const ownerReferences = [{ apiVersion: "example.com/v1", kind: "Thing", name: "one", uid: "u", controller: true }];
+  const objects = [{ name: "kept", ownerReferences }, { name: "stale", ownerReferences }, { name: "stranger" }];
+  const things = controller({
+    async reconcile(_, ctx) {
+      await ctx.apply(kinds.Deployment, { metadata: { name: "kept" } });
+      await ctx.prune(kinds.Deployment);
+    },
+  });
+  const result = await reconcileOnce(things, manifest, {
+    objects: objects.map((metadata) => ({ kind: "Deployment", metadata })),
+  });
+  expect(result.pruned(kinds.Deployment).map(({ metadata }) => metadata.name)).toEqual(["stale"]);
+});
+
+test("refuses to apply onto an object that another one controls", async () => {
+  const ownerReferences = [{ apiVersion: "example.com/v1", kind: "Thing", name: "two", uid: "u", controller: true }];
+  const objects = [{ kind: "Deployment", metadata: { name: "web", ownerReferences } }];
+  const things = controller({
+    reconcile: (_, ctx) => ctx.apply(kinds.Deployment, { metadata: { name: "web" } }).then(() => {}),
+  });
+  expect((await reconcileOnce(things, manifest, { objects })).error.message).toMatch(
+    /controlled by Thing.example.com "two"/,
+  );
+});
+
+test("lays saveStatus and onError over the manifest's status", async () => {
+  const things = controller({
+    async reconcile(_, ctx) {
+      await ctx.saveStatus({ step: "copying" });
+      throw new TerminalError("disk full");
+    },
+    onError: (error, { status }) => ({ problem: `${error.message} while ${status.step}` }),
+  });
+  const result = await reconcileOnce(things, { ...manifest, status: { ready: 1 } });
+  expect(result.status).toEqual({ ready: 1, step: "copying", problem: "disk full while copying" });
+  expect(result.error).toBeInstanceOf(TerminalError);
+});
+
+test("runs cleanup for a manifest that is being deleted, and cleanupInvalid when it does not decode", async () => {
+  const finalizer = { name: "a/b", cleanup: (_, ctx) => ({ after: ctx.deps }), cleanupInvalid: () => ({ after: 2 }) };
+  const things = controller({ setup: () => 0, reconcile: () => ({ after: 3 }), finalizer });
+  const metadata = { name: "one", deletionTimestamp: "2026-01-01T00:00:00Z" };
+  expect((await reconcileOnce(things, { metadata, spec: {} }, { deps: 1 })).after).toBe(1);
+  expect((await reconcileOnce(things, { metadata, spec: { size: "x" } })).after).toBe(2);
+  expect((await reconcileOnce(things, { metadata, spec: {} })).error.message).toMatch(/Give it the deps/);
+});
+
+test.each([
+  [(ctx) => ctx.apply(kinds.Secret, { metadata: { name: "a" } }), /Secret \(v1\) is not in the `owns`/],
+  [(ctx) => ctx.get(kinds.Pod, "a"), /Pod \(v1\) is not in the `reads` or `owns`/],
+  [(ctx) => ctx.apply(kinds.Deployment, { metadata: { name: "a", namespace: "far" } }), /not in its owner's namespace/],
+  [(ctx) => ctx.client, /Give reconcileOnce a client/],
+  [() => ({ status: { redy: 1 } }), /status.redy/],
+  [() => ({ afer: 1 }), /unknown field "afer"/],
+])("fails the pass as the runtime would: %s", async (body, message) => {
+  const result = await reconcileOnce(controller({ reconcile: (_, ctx) => body(ctx) }), manifest);
+  expect(result.error.message).toMatch(message);
+});
+
+test("rejects a manifest that does not decode, naming the field", async () => {
+  const things = controller({ reconcile() {} });
+  await expect(reconcileOnce(things, { ...manifest, spec: { size: 1.5 } })).rejects.toThrow(/spec.size/);
+});
