@@ -3,8 +3,9 @@ import { type Expression, partsOf, type Shape } from "./expression.js";
 /** Calls and values, not counting descriptions, above which a shape is worth a name if it repeats; if it does not. */
 const WORTH_SHARING = 8;
 const WORTH_SETTING_APART = 24;
-/** Above this, written out in full, a type nears the length at which TypeScript refuses to emit a declaration. */
-const TOO_LONG_TO_DECLARE = 20_000;
+/** About what a field's type takes in a declaration, and half the length past which TypeScript refuses to emit one. */
+const FIELD_LENGTH = 60;
+const LONGEST_TYPE = 500_000;
 
 /** A shape that gets a name. */
 export interface Constant {
@@ -36,21 +37,46 @@ export function constantsOf(roots: readonly Expression[]): Constant[] {
     );
   };
 
-  const constants: Constant[] = [];
-  const [inPlace, declared] = [new Map<Shape, number>(), new Map<Shape, number>()];
+  const named = new Set<Shape>();
+  const sizes = new Map<Shape, number>();
   for (const shape of ordered) {
-    const size = sizeOf(shape.body, inPlace);
-    const wholeSize = sizeOf(shape.body, declared);
+    const size = sizeOf(shape.body, sizes);
     const fields = hasFields(shape.body) && !absorbed.has(shape);
-    const sealed = fields && wholeSize > TOO_LONG_TO_DECLARE;
-    const shared = (uses.get(shape) ?? 0) > 1 && (fields || shape.label !== undefined || size > WORTH_SHARING);
+    const shared = (uses.get(shape) ?? 0) > 1 && (fields || size > WORTH_SHARING);
     const topLevel = shape.places.some((place) => place.length === 2);
-    const named = sealed || shared || (fields && (topLevel || size > WORTH_SETTING_APART));
-    if (named) constants.push({ shape, sealed });
-    inPlace.set(shape, named ? 1 : size);
-    declared.set(shape, sealed ? 1 : wholeSize);
+    if (shape.label || shared || (fields && (topLevel || size > WORTH_SETTING_APART))) named.add(shape);
+    sizes.set(shape, named.has(shape) ? 1 : size);
   }
-  return constants;
+  const sealed = tooLongToRepeat(named, roots);
+  return [...named].map((shape) => ({ shape, sealed: sealed.has(shape) }));
+}
+
+/** A declaration writes out the type of each constant that it uses. These are the largest, until each one fits. */
+function tooLongToRepeat(named: ReadonlySet<Shape>, roots: readonly Expression[]): Set<Shape> {
+  const sealed = new Set<Shape>();
+  const lengths = new Map<Expression, number>();
+  for (const declared of [...named, ...roots]) {
+    let length = 0;
+    const used = new Map<Shape, number>();
+    const measure = (expression: Expression): void => {
+      if (expression.kind === "shape" && named.has(expression)) {
+        const part = sealed.has(expression) ? 0 : (lengths.get(expression) ?? 0);
+        used.set(expression, (used.get(expression) ?? 0) + part);
+        length += part;
+        return;
+      }
+      if (expression.kind === "object") for (const [key] of expression.entries) length += key.length + FIELD_LENGTH;
+      partsOf(expression).forEach(measure);
+    };
+    partsOf(declared).forEach(measure);
+    for (const [shape, share] of [...used].sort(([, a], [, b]) => b - a)) {
+      if (length <= LONGEST_TYPE || share === 0) break;
+      sealed.add(shape);
+      length -= share;
+    }
+    lengths.set(declared, length);
+  }
+  return sealed;
 }
 
 function baseOf(expression: Expression): Shape | undefined {

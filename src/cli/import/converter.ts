@@ -1,4 +1,4 @@
-import { canonicalJson, propertyOf, type Schema } from "../crds/crd-model.js";
+import { canonicalJson, type Schema } from "../crds/crd-model.js";
 import { withDefault } from "./defaults.js";
 import { call, data, type Entry, type Expression, K8S, Shapes, Z } from "./expression.js";
 import { Keywords } from "./keywords.js";
@@ -90,53 +90,48 @@ export class Converter {
       case "object":
         return this.#object(keywords, use);
       default:
+        // z.json() is nullable as it stands.
         if (!use.admitsNull) keywords.pin("nullable", keywords.rest.nullable);
         if (!keywords.take(KEEPS)) keywords.pin(KEEPS, undefined);
         return call(Z, "json");
     }
   }
 
-  #object(keywords: Keywords, { place, keepsUnlisted }: Use): Expression {
-    const node = { ...keywords.rest };
-    const values = keywords.take("additionalProperties", (value) => typeof value === "object" && !node.properties);
-    if (typeof values === "object") {
-      // A record of anything would become an object that keeps unknown fields.
-      if (!values.type && values.nullable) {
-        keywords.pin("additionalProperties", values);
-        keywords.pin(KEEPS, node[KEEPS]);
-      }
-      return call(
-        Z,
-        "record",
-        call(Z, "string"),
-        this.#member(
-          values,
-          renamed(place, (word) => `${word}Value`),
-        ),
-      );
+  #record(keywords: Keywords, values: Schema, place: Place): Expression {
+    // crd() would write a record of anything as an object that keeps unknown fields.
+    if (!values.type && values.nullable) {
+      keywords.pin("additionalProperties", values);
+      keywords.pin(KEEPS, keywords.rest[KEEPS]);
     }
+    const valuePlace = renamed(place, (word) => `${word}Value`);
+    return call(Z, "record", call(Z, "string"), this.#member(values, valuePlace));
+  }
 
-    const required = new Set(keywords.take("required"));
-    const embedded = node["x-kubernetes-embedded-resource"];
-    const fields = Object.entries(keywords.take("properties") ?? {});
+  #object(keywords: Keywords, { place, keepsUnlisted }: Use): Expression {
+    const isMap = (values: Schema | boolean): boolean => typeof values === "object" && !keywords.rest.properties;
+    const values = keywords.take("additionalProperties", isMap);
+    if (typeof values === "object") return this.#record(keywords, values, place);
+
+    const { additionalProperties, properties = {}, "x-kubernetes-embedded-resource": embedded } = keywords.rest;
+    // Zod would find `constructor` and its like on every object, so such a field is known to the CRD alone.
+    const fields = Object.entries(properties).filter(([name]) => !(name in Object.prototype));
+    const listsAll = fields.length === Object.keys(properties).length;
+    if (listsAll) keywords.take("properties");
+
+    // Zod has no required field with a default, and none that it does not list.
+    const required = new Set(keywords.rest.required);
+    const plain = new Set(fields.filter(([, field]) => field.default === undefined).map(([name]) => name));
+    keywords.take("required", (names) => names.every((name) => plain.has(name)));
+
     // The server keeps all of an embedded object's metadata, whatever the schema lists of it.
-    const entries = fields.map(
-      ([name, field]): Entry => [
-        name,
-        this.field(field, required.has(name), [...place, name], embedded && name === "metadata"),
-      ],
-    );
-    // Zod has no required field with a default, and none that is not listed.
-    const plain = (name: string): boolean => {
-      const field = propertyOf(node, name);
-      return field !== undefined && field.default === undefined;
-    };
-    if (![...required].every(plain)) keywords.pin("required", [...required]);
-
-    const open = keywords.take(KEEPS);
-    if (!open && !embedded && !keepsUnlisted && !node.additionalProperties)
-      return call(Z, "object", { kind: "object", entries });
-    if (!open) keywords.pin(KEEPS, undefined);
+    const entries = fields.map(([name, field]): Entry => {
+      return [name, this.field(field, required.has(name), [...place, name], embedded && name === "metadata")];
+    });
+    if (!keywords.take(KEEPS)) {
+      const closed = listsAll && !embedded && !keepsUnlisted && !additionalProperties;
+      if (closed) return call(Z, "object", { kind: "object", entries });
+      keywords.pin(KEEPS, undefined);
+    }
     return entries.length === 0 ? call(K8S, "raw") : call(Z, "looseObject", { kind: "object", entries });
   }
 
