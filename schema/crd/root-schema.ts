@@ -26,6 +26,7 @@ export function rootSchemaOf(definition: ResourceDefinition, report: Report): Js
     } else fields.set(name, read(schema, pathTo("", name), report));
   }
 
+  if (description !== undefined && typeof description !== "string") report("description", "must be a string.");
   const rules = listOf(definition.rules, "rules", report).map((rule) => ({ ...rule }));
   const schema = translate(createNode("", "object", { fields, description, rules }), report);
   const statusType = status === undefined ? undefined : schema.properties?.status?.type;

@@ -38,7 +38,7 @@ export function setDefault(node: Node, source: DefaultSource, reading: Reading):
 
 function judge(given: unknown, wire: unknown, source: DefaultSource): string | undefined {
   if (wire === undefined) return "the default is not JSON. Give a value that its schema can put on the wire.";
-  const parsed = attempt(source.parse, structuredClone(wire));
+  const parsed = attempt(source.parse, asJson(wire));
   if (!parsed) return "the default's schema is asynchronous, or throws on it. Make it synchronous.";
   if (!parsed.success) {
     const issues = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
@@ -58,6 +58,9 @@ function attempt(run: (value: unknown) => Parsed, value: unknown): Parsed | unde
   }
 }
 
+/** A random choice among few values repeats itself by chance. */
+const REREADS = 8;
+
 /** Reports each default that is made afresh, from a counter, a random source or the clock. */
 export function reportChangingDefaults(reading: Reading): void {
   // Zod does not show whether a default is a function, and two reads of the clock differ only across a tick.
@@ -67,7 +70,9 @@ export function reportChangingDefaults(reading: Reading): void {
     for (let spins = 0; spins < 100_000 && Date.now() === start; spins++);
   }
   for (const { path, first, read } of reading.defaults) {
-    if (!isNow(first) && fingerprint(read()) === fingerprint(first)) continue;
+    const expected = fingerprint(first);
+    if (!isNow(first) && Array.from({ length: REREADS }, read).every((next) => fingerprint(next) === expected))
+      continue;
     reading.report(
       path,
       "the default changes on each call, and a CRD holds one value. Give a constant, or make the field optional and fill it in the controller.",

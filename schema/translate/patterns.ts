@@ -16,29 +16,41 @@ export const BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=
 export const BASE64URL = "^([A-Za-z0-9_-]{4})*([A-Za-z0-9_-]{2,3})?$";
 export const JWT = "^[^.]+\\.[^.]*\\.[^.]*$";
 
-/** Requires a match of a user's regex. */
-export function addPattern(node: Node, regex: Regex): void {
+/** Requires a match of a regex, or with `negate` forbids one. */
+export function addPattern(node: Node, regex: Regex, negate = false): void {
   const translation = toRe2(regex);
-  if ("pattern" in translation) constrain(node.limits, translation);
+  if ("pattern" in translation) constrain(node.limits, negate ? { not: translation } : translation);
   else cannotEnforce(node, `the pattern ${translation.problem}`);
 }
 
+interface Part extends Regex {
+  negate: boolean;
+}
+
+const splits = new Map<string, Part[]>();
+
 /** Requires a match of one of Zod's own regexes. Each lookahead at its start becomes a pattern of its own. */
 export function addFormatPattern(node: Node, { source, flags }: Regex): void {
-  const lookaheads = [];
-  if (source.startsWith("^(?")) {
-    const { alternatives } = parsePattern(source, flags);
-    for (const element of (alternatives.length === 1 && alternatives[0]?.elements.slice(1)) || []) {
-      if (element.type !== "Assertion" || element.kind !== "lookahead") break;
-      lookaheads.push(element);
-    }
+  const key = `${flags}/${source}`;
+  const parts = splits.get(key) ?? split(source, flags);
+  splits.set(key, parts);
+  for (const part of parts) addPattern(node, part, part.negate);
+}
+
+function split(source: string, flags: string): Part[] {
+  const { alternatives } = parsePattern(source, flags);
+  const [start, ...elements] = (alternatives.length === 1 && alternatives[0]?.elements) || [];
+  const lookaheads: Part[] = [];
+  let rest = source;
+  for (const element of start?.raw === "^" ? elements : []) {
+    if (element.type !== "Assertion" || element.kind !== "lookahead") break;
+    const body = element.raw.slice("(?=".length, -1);
+    lookaheads.push({
+      source: element.alternatives.length > 1 ? `^(?:${body})` : `^${body}`,
+      flags,
+      negate: element.negate,
+    });
+    rest = `^${source.slice(element.end)}`;
   }
-  const last = lookaheads.at(-1);
-  addPattern(node, { source: last ? `^${source.slice(last.end)}` : source, flags });
-  for (const { raw, negate, alternatives } of lookaheads) {
-    const body = raw.slice(3, -1);
-    const part = toRe2({ source: alternatives.length > 1 ? `^(?:${body})` : `^${body}`, flags });
-    if ("problem" in part) cannotEnforce(node, `the pattern ${part.problem}`);
-    else constrain(node.limits, negate ? { not: part } : part);
-  }
+  return [{ source: rest, flags, negate: false }, ...lookaheads];
 }

@@ -14,6 +14,7 @@ import { completeDefaults } from "./passes/defaults.js";
 import { lowerEmptyTypes } from "./passes/empty-types.js";
 import { lowerImmutables } from "./passes/immutables.js";
 import { mergeIntersections } from "./passes/intersections.js";
+import { flattenUnions } from "./passes/nested-unions.js";
 import { exactNumbers } from "./passes/numbers.js";
 import { lowerRecordKeys } from "./passes/records.js";
 import { lowerTuples } from "./passes/tuples.js";
@@ -26,7 +27,7 @@ import { readZod4 } from "./zod4/read.js";
 /** Each stage goes over the whole tree. The passes of one stage take turns on a node, as each may feed the others. */
 const STAGES: readonly (readonly Pass[])[] = [
   [refuseUnenforced, checkOverlays, lowerCatchalls],
-  [mergeIntersections],
+  [flattenUnions, mergeIntersections],
   [exactNumbers, mergeUnions, lowerTuples, lowerRecordKeys, lowerEmptyTypes],
   [atomicSetItems, completeDefaults],
 ];

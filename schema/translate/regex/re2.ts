@@ -80,6 +80,11 @@ function printElement(node: AST.Element, flags: string): string {
 
 function printAssertion(node: AST.Assertion, flags: string): string {
   if (node.kind === "lookahead" || node.kind === "lookbehind") throw new UnsupportedPattern(`uses ${node.kind}`);
+  if (node.kind === "word" && /i.*[uv]/.test(flags)) {
+    throw new UnsupportedPattern(
+      `uses ${node.raw} with both the i and u flags (the Kelvin sign is then a word character)`,
+    );
+  }
   if (node.kind === "word" || !flags.includes("m")) return node.raw;
   // RE2's (?m) knows only \n. At the edge of the pattern the line break can be matched instead.
   if (!isAtEdge(node, node.kind === "start" ? 0 : -1)) {

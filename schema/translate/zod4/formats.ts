@@ -90,11 +90,18 @@ function addUrlFormat(node: Node, def: FormatDef): void {
   const domain = def.hostname && sameAs(def.hostname)(z.core.regexes.domain);
   addUrl(node, {
     protocol: def.protocol,
-    slashes:
-      def.protocol?.source === "^https?$" && !def.normalize && !z.httpUrl().safeParse("http:example.com").success,
+    slashes: def.protocol?.source === "^https?$" && !def.normalize && httpNeedsSlashes(),
     hostname: def.hostname && (domain ? "domain" : "custom"),
   });
   if (def.normalize) node.rewritten = true;
+}
+
+let slashesNeeded: boolean | undefined;
+
+/** Zod's releases differ on `http:example.com`. */
+function httpNeedsSlashes(): boolean {
+  slashesNeeded ??= !z.httpUrl().safeParse("http:example.com").success;
+  return slashesNeeded;
 }
 
 function sameAs(regex: RegExp): (other: RegExp) => boolean {

@@ -12,6 +12,9 @@ import { isSchema, readPipe } from "./pipes.js";
 type Schema = z.core.$ZodType;
 type Def = z.core.$ZodTypes["_zod"]["def"];
 
+/** Compiling a parser costs more than it saves on one value. */
+const ONCE = { jitless: true };
+
 export function readZod4(schema: unknown, path: string, reading: Reading): Node {
   if (!isSchema(schema)) {
     return reading.refuse(path, "this is not a Zod 4 schema. Build all of one schema with one version of Zod.");
@@ -97,8 +100,8 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
     case "default":
     case "prefault": {
       const node = here(def.innerType);
-      const parse = (wire: unknown) => z.safeParse(def.innerType, wire);
-      const encode = def.type === "default" ? (value: unknown) => z.safeEncode(def.innerType, value) : undefined;
+      const parse = (wire: unknown) => z.safeParse(def.innerType, wire, ONCE);
+      const encode = def.type === "default" ? (value: unknown) => z.safeEncode(def.innerType, value, ONCE) : undefined;
       setDefault(node, { read: () => def.defaultValue, parse, encode }, reading);
       return node;
     }
@@ -143,10 +146,17 @@ function readRecord(
   return createNode(path, "object", { fields, unknownKeys: loose ? "keep" : "refuse", unenforced, controllerOnly });
 }
 
+let keysMayBeAbsent: boolean | undefined;
+
 /** Zod's releases differ on whether a key may be absent when its schema accepts anything. */
 function mayBeLeftOut(schema: Schema): boolean {
+  keysMayBeAbsent ??= acceptsAbsence(z.unknown());
+  return keysMayBeAbsent && acceptsAbsence(schema);
+}
+
+function acceptsAbsence(schema: Schema): boolean {
   try {
-    return z.safeParse(new z.core.$ZodObject({ type: "object", shape: { key: schema } }), {}).success;
+    return z.safeParse(z.object({ key: schema }), {}, ONCE).success;
   } catch {
     return false;
   }

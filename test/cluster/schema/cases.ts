@@ -129,6 +129,11 @@ export const unions: Cases = {
   "a boolean or an object": [z.union([z.boolean(), z.object({ a: z.int() })]), ...ANY, { a: 1 }, { a: "1" }],
   "a URL or a number": [z.union([z.url(), z.number()]), ...ANY, "a:b", "http://"],
   "a quantity or a boolean": [z.union([k8s.quantity(), z.boolean()]), ...ANY, "1Gi"],
+  "a chain of or": [
+    z.string().min(1).or(z.int()).nullable().default(1).or(z.boolean()).or(z.literal("")),
+    ...ANY,
+    null,
+  ],
   "two ranges": [z.union([z.int32().max(0), z.number().min(1.5)]), -1, -0.5, 0, 1, 1.5, 2, 2 ** 40],
   "two patterns": [z.union([z.ipv4(), z.iso.date(), z.literal("")]), "", "1.2.3.4", "2024-01-01", "a"],
   "two lists": [z.union([z.array(z.string()), z.array(z.int())]), [], ["a"], [1], [1, "a"], [true]],

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type CustomResourceDefinition, crd, problemsOf } from "../../../schema/crd.js";
 import { isPlainObject } from "../../../schema/json.js";
+import { type JsonSchema, propertyOf, valuesOf } from "../../../schema/translate/json-schema.js";
 import { widget } from "../../schema/translate/widget.js";
 import type { Sample } from "./differential/sample.js";
 import { specs } from "./differential/schemas.js";
@@ -14,12 +15,24 @@ const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const VALUES_EACH = 40;
 const AT_ONCE = 25;
 
-type Outcome = "accepted" | "refused" | "null pruned" | { disagreement: string };
+type Outcome = "accepted" | "refused" | "null pruned" | "null item" | { disagreement: string };
 
 /** The listed case: the server drops a null from a field that is not nullable, and then judges what is left. */
 function hasNullField(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(hasNullField);
   return isPlainObject(value) && Object.values(value).some((field) => field === null || hasNullField(field));
+}
+
+/** The other listed case: in a list whose items have no single type, the server cannot refuse a null. */
+function hasUntypedNullItem(value: unknown, schema: JsonSchema | undefined): boolean {
+  if (Array.isArray(value)) {
+    const untyped = schema?.items?.["x-kubernetes-preserve-unknown-fields"] && !schema.items.type;
+    return value.some((item) => (item === null ? untyped : hasUntypedNullItem(item, schema?.items)));
+  }
+  if (!isPlainObject(value) || !schema) return false;
+  return Object.entries(value).some(([key, field]) =>
+    hasUntypedNullItem(field, propertyOf(schema, key) ?? valuesOf(schema)),
+  );
 }
 
 async function compare(manifest: CustomResourceDefinition, { code, schema }: Sample, spec: unknown): Promise<Outcome> {
@@ -29,6 +42,8 @@ async function compare(manifest: CustomResourceDefinition, { code, schema }: Sam
   if (!server.ok) return zod.success ? disagree(`only the server refuses: ${server.body.message}`) : "refused";
 
   const stored = schema.safeParse(server.body.spec);
+  if (!stored.success && hasUntypedNullItem({ spec }, manifest.spec.versions[0].schema.openAPIV3Schema))
+    return "null item";
   if (!zod.success) return hasNullField(spec) && stored.success ? "null pruned" : disagree("only Zod refuses");
   // Decoding has work left to do where a variant has a default, and turns a quantity's number into a string.
   const finished = /union|Union|xor|tuple|quantity/.test(code) ? stored.data : server.body.spec;
@@ -67,7 +82,7 @@ test("the server accepts every CRD, and judges and defaults each value as Zod do
   const count = (kind: Outcome) => outcomes.filter((outcome) => outcome === kind).length;
   const refusedSchemas = (trials.at(-1)?.index ?? 0) + 1 - SCHEMAS;
   console.info(
-    `${SCHEMAS} schemas (and ${refusedSchemas} that crd() refused), ${outcomes.length} values: both accept ${count("accepted")}, both refuse ${count("refused")}, a null was pruned in ${count("null pruned")}`,
+    `${SCHEMAS} schemas (and ${refusedSchemas} that crd() refused), ${outcomes.length} values: both accept ${count("accepted")}, both refuse ${count("refused")}, a null was pruned in ${count("null pruned")}, a null item passed in ${count("null item")}`,
   );
   expect(outcomes.flatMap((outcome) => (typeof outcome === "object" ? outcome.disagreement : []))).toEqual([]);
   expect(outcomes).toHaveLength(SCHEMAS * VALUES_EACH);
