@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { registerDiff } from "./diff/command.js";
 import { registerGenerate } from "./generate/command.js";
 import { registerImport } from "./import/command.js";
+import { registerInit } from "./init/command.js";
 import { ownPackage } from "./own-package.js";
 import { runProgram } from "./run-program.js";
 
@@ -15,6 +16,7 @@ const program = new Command("kubezod")
   .addHelpText("after", "\nExit codes: 0 success, 1 a finding, 2 bad usage or input.")
   .exitOverride();
 
+registerInit(program);
 registerGenerate(program);
 registerImport(program);
 registerDiff(program);

@@ -1,0 +1,148 @@
+import { resolve } from "node:path";
+import { createJiti } from "jiti";
+import * as zod from "zod";
+import * as kubezod from "../../../schema/index.js";
+import type { Names } from "./names.js";
+
+// The kind is the only capitalised name that these files use, so no kind can shadow another name.
+
+/** The module that exports every controller. */
+export const CONTROLLERS = "src/controllers.ts";
+
+export function exportLine({ controller, slug }: Names): string {
+  return `export { ${controller} } from "./${slug}/controller.js";\n`;
+}
+
+/** One resource's folder, by path within the project. */
+export function kindFiles(names: Names): Record<string, string> {
+  const { group, version, kind, slug } = names;
+  const sample = { apiVersion: `${group}/${version}`, kind, metadata: { name: "sample" }, spec: { message: "Hello" } };
+  return {
+    [`src/${slug}/resource.ts`]: resource(names),
+    [`src/${slug}/controller.ts`]: controller(names),
+    [`src/${slug}/controller.test.ts`]: controllerTest(names),
+    [`src/${slug}/crd.test.ts`]: crdTest(names),
+    [`src/${slug}/cluster.test.ts`]: clusterTest(names),
+    [`src/${slug}/${slug}.crd.yaml`]: goldenOf(names),
+    [`src/${slug}/sample.yaml`]: kubezod.toYaml(sample),
+  };
+}
+
+/** From the very text that the project gets. Under CI, vitest fails on a missing golden file rather than writing it. */
+function goldenOf(names: Names): string {
+  const jiti = createJiti(import.meta.url, { fsCache: false, moduleCache: false, virtualModules: { kubezod, zod } });
+  const module = Object(jiti.evalModule(resource(names), { filename: resolve("resource.ts") }));
+  return kubezod.toYaml(kubezod.crd(module[names.kind]));
+}
+
+function resource({ group, version, kind, plural }: Names): string {
+  return `import { defineResource, k8s } from "kubezod";
+import { z } from "zod";
+
+export const ${kind} = defineResource({
+  group: "${group}",
+  version: "${version}",
+  kind: "${kind}",
+  plural: "${plural}",
+  scope: "Namespaced",
+  spec: z.object({
+    message: z.string().min(1).max(1024).describe("What the ConfigMap holds."),
+  }),
+  status: z.object({
+    configMap: z.string().describe("The name of the ConfigMap.").optional(),
+    conditions: k8s.conditions().optional(),
+  }),
+  columns: [
+    { name: "ConfigMap", jsonPath: ".status.configMap" },
+    { name: "Age", jsonPath: ".metadata.creationTimestamp", type: "date" },
+  ],
+});
+`;
+}
+
+function controller({ kind, slug, controller }: Names): string {
+  return `import { createController, kinds, setCondition } from "kubezod";
+import { ${kind} } from "./resource.js";
+
+/** Keeps each ${kind}'s message in a ConfigMap, which is deleted with it. */
+export const ${controller} = createController({
+  name: "${slug}-controller",
+  resource: ${kind},
+  owns: [kinds.ConfigMap],
+  async reconcile({ metadata, spec, status }, ctx) {
+    const configMap = await ctx.apply(kinds.ConfigMap, {
+      metadata: { name: \`\${metadata.name}-${slug}\` },
+      data: { message: spec.message },
+    });
+    const conditions = setCondition(status?.conditions, {
+      type: "Ready",
+      status: "True",
+      reason: "Applied",
+      message: "The ConfigMap holds the message.",
+      observedGeneration: metadata.generation,
+    });
+    return { status: { configMap: configMap.metadata.name, conditions } };
+  },
+});
+`;
+}
+
+function controllerTest({ slug, controller }: Names): string {
+  return `import { kinds } from "kubezod";
+import { reconcileOnce } from "kubezod/testing";
+import { expect, test } from "vitest";
+import { ${controller} } from "./controller.js";
+
+test("puts the message in a ConfigMap, and reports that", async () => {
+  const result = await reconcileOnce(${controller}, { metadata: { name: "sample" }, spec: { message: "Hello" } });
+
+  expect(result.error).toBeUndefined();
+  expect(result.applied(kinds.ConfigMap)).toMatchObject([{ data: { message: "Hello" } }]);
+  expect(result.status).toMatchObject({ configMap: "sample-${slug}", conditions: [{ type: "Ready", status: "True" }] });
+});
+`;
+}
+
+function crdTest({ kind, slug }: Names): string {
+  return `import { crd, toYaml } from "kubezod";
+import { expect, test } from "vitest";
+import { ${kind} } from "./resource.js";
+
+// After a change to the schema that you meant, \`npm test -- -u\` rewrites the file.
+test("has the CRD that is checked in", async () => {
+  await expect(toYaml(crd(${kind}))).toMatchFileSnapshot("./${slug}.crd.yaml");
+});
+`;
+}
+
+function clusterTest({ kind, slug, controller }: Names): string {
+  return `import { kinds, start } from "kubezod";
+import { clusterAvailable, startCluster } from "kubezod/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { ${controller} } from "./controller.js";
+import { ${kind} } from "./resource.js";
+
+// The first run may have to fetch the API server.
+const options = { skip: !(await clusterAvailable()), timeout: 300_000 };
+const patience = { timeout: 30_000 };
+
+test("keeps the ConfigMap in step on a real API server", options, async () => {
+  const cluster = await startCluster({ resources: [${kind}] });
+  onTestFinished(() => cluster.stop(), patience.timeout);
+  const { client } = cluster;
+  const operator = await start([${controller}], { client, logLevel: "warn" });
+  onTestFinished(() => operator.stop(), patience.timeout);
+
+  const namespace = await cluster.namespace();
+  const ref = { name: "sample", namespace };
+  const message = async () => (await client.get(kinds.ConfigMap, { name: "sample-${slug}", namespace }))?.data?.message;
+
+  await client.create(${kind}, { metadata: ref, spec: { message: "Hello" } });
+  await expect.poll(message, patience).toBe("Hello");
+  await expect.poll(() => client.get(${kind}, ref), patience).toMatchObject({ status: { configMap: "sample-${slug}" } });
+
+  await client.patch(${kind}, ref, { spec: { message: "Goodbye" } });
+  await expect.poll(message, patience).toBe("Goodbye");
+});
+`;
+}

@@ -1,0 +1,128 @@
+import { ownPackage } from "../own-package.js";
+import type { Dependency } from "./dependency.js";
+import { CONTROLLERS, exportLine } from "./kind-files.js";
+import type { Names } from "./names.js";
+
+/** All of a new project but its resource's folder, by path. */
+export function projectFiles(name: string, names: Names, dependency: Dependency): Record<string, string> {
+  return {
+    "package.json": json(packageOf(name, names, dependency)),
+    "tsconfig.json": json(TSCONFIG),
+    ".gitignore": "node_modules/\ndist/\n",
+    ".dockerignore": ".git\nnode_modules\ndist\n",
+    Dockerfile: dockerfile(dependency),
+    "README.md": readme(name, names),
+    "src/main.ts": MAIN,
+    "src/dev.ts": DEV,
+    [CONTROLLERS]: `// Export controllers only: main.ts runs them all, and kubezod generate reads them.\n${exportLine(names)}`,
+  };
+}
+
+function json(value: object): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}
+
+function packageOf(name: string, { group }: Names, { spec }: Dependency): object {
+  // The versions that kubezod itself is tested with, since the newest of some need more than Node 20.
+  const tested = (...packages: string[]): Record<string, string | undefined> =>
+    Object.fromEntries(packages.map((each) => [each, ownPackage().manifest.devDependencies[each]]));
+  return {
+    name,
+    private: true,
+    type: "module",
+    engines: { node: ">=20.19" },
+    scripts: {
+      dev: "node --import tsx src/dev.ts",
+      test: "vitest run",
+      typecheck: "tsc",
+      build: "esbuild src/main.ts --bundle --platform=node --format=esm --sourcemap --outfile=dist/main.mjs",
+      generate: `kubezod generate ${CONTROLLERS} --name ${name} --out deploy`,
+    },
+    kubezod: { group },
+    dependencies: { ...tested("@kubernetes/client-node", "@opentelemetry/api"), kubezod: spec, ...tested("zod") },
+    devDependencies: tested("@types/node", "esbuild", "tsx", "typescript", "vitest"),
+  };
+}
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: "ES2023",
+    module: "NodeNext",
+    types: ["node"],
+    strict: true,
+    noUncheckedIndexedAccess: true,
+    verbatimModuleSyntax: true,
+    skipLibCheck: true,
+    noEmit: true,
+  },
+  include: ["src"],
+};
+
+const MAIN = `import { run } from "kubezod";
+import * as controllers from "./controllers.js";
+
+await run(Object.values(controllers));
+`;
+
+const DEV = `// Runs the operator against a throwaway cluster, which goes when you press Ctrl-C.
+import { run } from "kubezod";
+import { startCluster } from "kubezod/testing";
+import * as exported from "./controllers.js";
+
+const controllers = Object.values(exported);
+const resources = controllers.map(({ resource }) => resource).filter(({ definition }) => definition);
+const cluster = await startCluster({ resources });
+console.log(\`The cluster is up. In another terminal:\\n\\n  export KUBECONFIG=\${cluster.kubeconfig}\\n\`);
+
+await run(controllers, { client: cluster.client, beforeExit: () => cluster.stop() });
+`;
+
+function dockerfile({ tarball }: Dependency): string {
+  return `FROM node:24 AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+${tarball ? "COPY vendor vendor\n" : ""}RUN npm ci
+COPY . .
+RUN npm run build
+
+FROM node:24-slim
+WORKDIR /app
+COPY --from=build /app/dist ./
+# A number, since the kubelet cannot tell from a name that it is not root.
+USER 1000:1000
+CMD ["node", "--enable-source-maps", "main.mjs"]
+`;
+}
+
+function readme(name: string, { plural, group, slug }: Names): string {
+  return `# ${name}
+
+A Kubernetes operator, written with kubezod. Each resource has a folder in \`src/\`, with its schema, its controller and
+their tests.
+
+| Command | What it does |
+| --- | --- |
+| \`npm install\` | Installs the dependencies |
+| \`npm test\` | Tests the reconciler, the CRD and, on a real API server, the whole. \`npm test -- -u\` accepts a changed CRD |
+| \`npm run typecheck\` | Checks the types |
+| \`npm run dev\` | Runs the operator against a throwaway cluster, and prints its kubeconfig |
+| \`npx --no kubezod add <Kind>\` | Adds a resource and its controller |
+
+While \`npm run dev\` runs, with the \`KUBECONFIG\` that it printed:
+
+\`\`\`sh
+kubectl apply -f src/${slug}/sample.yaml
+kubectl get ${plural}.${group}
+\`\`\`
+
+## Deploy
+
+\`\`\`sh
+IMAGE=registry.example.com/${name}:0.1.0
+docker build -t $IMAGE . && docker push $IMAGE
+npm run generate -- --namespace ${name} --image $IMAGE
+kubectl create namespace ${name}
+kubectl apply --server-side -k deploy
+\`\`\`
+`;
+}
