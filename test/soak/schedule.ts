@@ -1,0 +1,32 @@
+import type { FaultName } from "./faults.js";
+import type { LeaseTiming } from "./fleet.js";
+import type { Random } from "./random.js";
+
+/** From this length on, a run has the default Lease, waits out black holes, and is judged on flatness. */
+export const LONG_RUN = 10 * 60_000;
+
+export const DEFAULT_LEASE: LeaseTiming = { duration: 15_000, renewDeadline: 10_000, retryPeriod: 2000 };
+export const SHORT_LEASE: LeaseTiming = { duration: 6000, renewDeadline: 4000, retryPeriod: 500 };
+
+const SURVIVABLE: FaultName[] = ["compaction", "cut connections"];
+const ALL: FaultName[] = ["SIGTERM", "SIGKILL", "SIGSTOP", "partition", "API server restart", ...SURVIVABLE];
+
+/** A leak shows only in a process that goes on leading, so a long run ends its leaders only in its first part. */
+const TURBULENT_SHARE = 0.4;
+
+/** Every kind of fault once, however long that takes, and then more in shuffled rounds until the time is up. */
+export function* schedule(random: Random, length: number): Generator<FaultName> {
+  const began = performance.now();
+  function* rounds(faults: FaultName[], end: number): Generator<FaultName> {
+    yield* random.shuffled(faults);
+    for (;;) {
+      for (const fault of random.shuffled(faults)) {
+        if (performance.now() - began >= end) return;
+        yield fault;
+      }
+    }
+  }
+  if (length < LONG_RUN) return yield* rounds(ALL, length);
+  yield* rounds(ALL, length * TURBULENT_SHARE);
+  yield* rounds([...SURVIVABLE, ...SURVIVABLE, "black hole"], length);
+}
