@@ -6,7 +6,7 @@ const TYPES = new Set(["string", "integer", "number", "boolean", "array", "objec
 
 /** The CRD schema of a node that has been through every pass. Keywords are sorted; fields keep their order. */
 export function emit(node: Node): JsonSchema {
-  const schema = node.nullable ? nullableLimits(node.limits) : { ...node.limits };
+  const schema: JsonSchema = Object.assign({}, node.nullable ? nullableLimits(node.limits) : node.limits);
   if (TYPES.has(node.kind)) schema.type = node.kind;
   if (node.kind === "int-or-string") {
     moveToBranch(schema, "anyOf");
@@ -23,19 +23,33 @@ export function emit(node: Node): JsonSchema {
   if (node.title) schema.title = node.title;
   if (node.rules.length > 0) schema["x-kubernetes-validations"] = node.rules;
 
-  const fields = [...(node.fields ?? [])].filter(([, field]) => !field.implied);
-  const required = fields.filter(([, field]) => !field.optional).map(([name]) => name);
-  if (fields.length > 0) schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, emit(field)]));
-  if (required.length > 0 && node.kind === "object") schema.required = required;
-  else if (required.length > 0) addBranch(schema, { required });
+  if (node.fields) emitFields(node.fields, schema);
   if (node.values) schema.additionalProperties = emit(node.values);
   if (node.items) schema.items = emit(node.items);
   if (node.list) schema["x-kubernetes-list-type"] = node.list.type;
   if (node.list?.type === "map") schema["x-kubernetes-list-map-keys"] = [...node.list.keys];
 
   if (node.overlay) layOver(schema, node.overlay);
-  const entries = Object.entries(schema).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const sorted: Record<string, unknown> = {};
+  for (const key of Object.keys(schema).sort()) {
+    const value = schema[key as keyof JsonSchema];
+    if (value !== undefined) sorted[key] = value;
+  }
+  return sorted;
+}
+
+function emitFields(fields: ReadonlyMap<string, Node>, schema: JsonSchema): void {
+  const properties: [string, JsonSchema][] = [];
+  const required: string[] = [];
+  for (const [name, field] of fields) {
+    if (field.implied) continue;
+    properties.push([name, emit(field)]);
+    if (!field.optional) required.push(name);
+  }
+  if (properties.length > 0) schema.properties = Object.fromEntries(properties);
+  if (required.length === 0) return;
+  if (schema.type === "object") schema.required = required;
+  else addBranch(schema, { required });
 }
 
 /** The server runs `enum` on a null, and refuses it even when listed. It skips `allOf`. */

@@ -1,37 +1,53 @@
 import type { JsonSchema } from "./json-schema.js";
 
-const FLOORS = ["minLength", "minItems", "minProperties"] as const;
-const CEILINGS = ["maxLength", "maxItems", "maxProperties"] as const;
-
 /** Narrows `limits` in place, so that a value must also satisfy `more`. Nothing in `more` is changed. */
 export function constrain(limits: JsonSchema, more: JsonSchema): void {
-  const { minimum, exclusiveMinimum, maximum, exclusiveMaximum, enum: values, allOf, format, ...others } = more;
-  if (minimum !== undefined && isTighter(minimum, limits.minimum, exclusiveMinimum)) {
-    limits.minimum = minimum;
-    if (exclusiveMinimum) limits.exclusiveMinimum = true;
-    else delete limits.exclusiveMinimum;
+  for (const key of Object.keys(more) as (keyof JsonSchema)[]) {
+    if (more[key] !== undefined) narrow(limits, key, more);
   }
-  if (maximum !== undefined && isTighter(-maximum, negated(limits.maximum), exclusiveMaximum)) {
-    limits.maximum = maximum;
-    if (exclusiveMaximum) limits.exclusiveMaximum = true;
-    else delete limits.exclusiveMaximum;
-  }
-  if (values) limits.enum = limits.enum?.filter((value) => values.includes(value)) ?? values;
-  if (format !== undefined) limits.format ??= format;
-  if (format !== undefined && limits.format !== format) addBranch(limits, { format });
+}
 
-  const rest: JsonSchema = others;
-  for (const key of FLOORS)
-    if (rest[key] !== undefined) rest[key] = Math.max(Math.ceil(rest[key]), take(limits, key) ?? 0);
-  for (const key of CEILINGS) {
-    if (rest[key] !== undefined) rest[key] = Math.min(Math.floor(rest[key]), take(limits, key) ?? Infinity);
-    if ((rest[key] ?? 0) > Number.MAX_SAFE_INTEGER) delete rest[key];
+function narrow(limits: JsonSchema, key: keyof JsonSchema, more: JsonSchema): void {
+  switch (key) {
+    case "minimum":
+    case "maximum":
+      narrowBound(limits, key, more);
+      return;
+    case "exclusiveMinimum":
+    case "exclusiveMaximum":
+      return;
+    case "minLength":
+    case "minItems":
+    case "minProperties":
+      limits[key] = Math.max(Math.ceil(more[key] ?? 0), limits[key] ?? 0);
+      return;
+    case "maxLength":
+    case "maxItems":
+    case "maxProperties": {
+      const most = Math.min(Math.floor(more[key] ?? Infinity), limits[key] ?? Infinity);
+      if (!(most > Number.MAX_SAFE_INTEGER)) limits[key] = most;
+      return;
+    }
+    case "enum":
+      limits.enum = limits.enum?.filter((value) => more.enum?.includes(value)) ?? more.enum;
+      return;
+    case "allOf":
+      for (const branch of more.allOf ?? []) addBranch(limits, branch);
+      return;
+    default:
+      if (limits[key] === undefined) Object.assign(limits, { [key]: more[key] });
+      else if (!same(limits[key], more[key])) addBranch(limits, { [key]: more[key] });
   }
-  for (const [key, value] of Object.entries(rest)) {
-    if (!(key in limits)) Reflect.set(limits, key, value);
-    else if (!same(Reflect.get(limits, key), value)) addBranch(limits, { [key]: value });
-  }
-  for (const branch of allOf ?? []) addBranch(limits, branch);
+}
+
+function narrowBound(limits: JsonSchema, key: "minimum" | "maximum", more: JsonSchema): void {
+  const [flag, sign] = key === "minimum" ? (["exclusiveMinimum", 1] as const) : (["exclusiveMaximum", -1] as const);
+  const floor = sign * (more[key] ?? Number.NaN);
+  const current = sign * (limits[key] ?? -sign * Infinity);
+  if (floor === -Infinity || floor < current || (floor === current && !more[flag])) return;
+  limits[key] = more[key];
+  if (more[flag]) limits[flag] = true;
+  else if (limits[flag]) delete limits[flag];
 }
 
 /** Adds something that must hold beside the keywords of `limits`. */
@@ -51,15 +67,6 @@ export function same(a: unknown, b: unknown): boolean {
 /** Removes a keyword and returns what it was. */
 export function take<Key extends keyof JsonSchema>(schema: JsonSchema, key: Key): JsonSchema[Key] {
   const value = schema[key];
-  delete schema[key];
+  if (key in schema) delete schema[key];
   return value;
-}
-
-function isTighter(floor: number, current: number | undefined, exclusive: boolean | undefined): boolean {
-  if (floor === -Infinity) return false;
-  return current === undefined || floor > current || (floor === current && exclusive === true);
-}
-
-function negated(value: number | undefined): number | undefined {
-  return value === undefined ? undefined : -value;
 }

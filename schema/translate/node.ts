@@ -70,20 +70,50 @@ export type Report = (path: string, message: string) => void;
 /** Rewrites one node in place. Its children have been through the pass already. */
 export type Pass = (node: Node, report: Report) => void;
 
+/** Every node has every field, in one order: with one shape, the engine reads them several times faster. */
 export function createNode(path: string, kind: Kind, rest?: Partial<Node>): Node {
-  return { path, kind, limits: {}, rules: [], ...rest };
+  const node: Node & Record<keyof Node, unknown> = {
+    path,
+    kind,
+    limits: {},
+    rules: [],
+    optional: undefined,
+    nullable: undefined,
+    default: undefined,
+    description: undefined,
+    title: undefined,
+    fields: undefined,
+    unknownKeys: undefined,
+    keys: undefined,
+    values: undefined,
+    embedded: undefined,
+    implied: undefined,
+    positions: undefined,
+    items: undefined,
+    list: undefined,
+    members: undefined,
+    discriminator: undefined,
+    exclusive: undefined,
+    immutable: undefined,
+    overlay: undefined,
+    rewritten: undefined,
+    unenforced: undefined,
+    controllerOnly: undefined,
+  };
+  return rest ? Object.assign(node, rest) : node;
 }
 
 /** Turns `node` into `replacement`, for whoever holds it. */
 export function replace(node: Node, replacement: Node): void {
-  const next = { ...replacement, path: node.path };
-  for (const key of Object.keys(node)) Reflect.deleteProperty(node, key);
-  Object.assign(node, next);
+  Object.assign(node, replacement, { path: node.path });
 }
 
-export function childrenOf(node: Node): Node[] {
-  const children = [...(node.fields?.values() ?? []), ...(node.positions ?? []), ...(node.members ?? [])];
-  for (const child of [node.keys, node.values, node.items]) if (child) children.push(child);
+const NO_CHILDREN: readonly Node[] = [];
+
+export function childrenOf({ fields, positions, members, keys, values, items }: Node): readonly Node[] {
+  if (!(fields || positions || members || values || items)) return NO_CHILDREN;
+  const children = fields ? Array.from(fields.values()) : (positions ?? members ?? []).slice();
+  for (const child of [keys, values, items]) if (child) children.push(child);
   return children;
 }
 

@@ -43,7 +43,7 @@ export const checkOverlays: Pass = (node: Node, report) => {
   const problem = json === undefined ? "was given something that is not JSON" : keywordProblem(json);
   if (problem === undefined) return;
   report(node.path, `k8s.openapi() ${problem}. Give it keywords as a CRD's openAPIV3Schema has them.`);
-  delete node.overlay;
+  node.overlay = undefined;
   node.kind = "refused";
 };
 

@@ -9,8 +9,8 @@ export const lowerCatchalls: Pass = (node) => {
   else if (isAnything(node.values) && freeKeys) node.unknownKeys = "keep";
   else return;
   if (node.unknownKeys === "refuse" && node.keys) node.limits.maxProperties = 0;
-  delete node.values;
-  delete node.keys;
+  node.values = undefined;
+  node.keys = undefined;
 };
 
 export function isAnything(node: Node): boolean {

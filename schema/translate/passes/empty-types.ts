@@ -1,9 +1,9 @@
 import { constrain } from "../limits.js";
-import type { Pass } from "../node.js";
+import { childrenOf, type Pass } from "../node.js";
 
 /** Gives a form to the children that accept only null, or nothing. A union's members are left for it to merge. */
 export const lowerEmptyTypes: Pass = (node, report) => {
-  for (const child of [...(node.fields?.values() ?? []), node.items, node.values]) if (child) lower(child, report);
+  if (node.kind !== "union") for (const child of childrenOf(node)) lower(child, report);
 };
 
 const lower: Pass = (node, report) => {

@@ -1,7 +1,7 @@
 import { COST, type Rule } from "../cel/rule.js";
 import { largestSize } from "../cel/size.js";
 import { celName, fieldPathOf, oneLine } from "../cel/syntax.js";
-import { childrenOf, type Node, type Pass, type Report } from "../node.js";
+import type { Node, Pass, Report } from "../node.js";
 
 /**
  * Writes the rules behind `k8s.immutable()`. The server runs `self == oldSelf` only when both exist, so the nearest
@@ -27,20 +27,15 @@ function visit(node: Node, place: Place, report: Report): void {
     });
     if (place.mayBeAbsent) addPresenceRule(node, place, report);
   }
-  const names = new Map(Array.from(node.fields ?? [], ([name, field]) => [field, name]));
-  for (const child of childrenOf(node)) {
-    const name = names.get(child);
-    const from = place.mayBeAbsent ? place : { owner: node, fields: [] };
-    const absent = place.mayBeAbsent || !!child.nullable || (!!child.optional && (child.default ?? null) === null);
-    // An item has no owner but itself, and a status is absent until its first write.
-    const standsAlone = name === undefined || child.path === "status";
-    visit(
-      child,
-      standsAlone
-        ? { owner: child, fields: [], mayBeAbsent: false }
-        : { owner: from.owner, fields: [...from.fields, name], mayBeAbsent: absent },
-      report,
-    );
+  // An item has no owner but itself.
+  if (node.items) lowerImmutables(node.items, report);
+  if (node.values) lowerImmutables(node.values, report);
+  for (const [name, field] of node.fields ?? []) {
+    const absent = !!field.nullable || (!!field.optional && (field.default ?? null) === null);
+    // Nor has a status, which is absent until its first write.
+    if (field.path === "status") lowerImmutables(field, report);
+    else if (place.mayBeAbsent) visit(field, { ...place, fields: [...place.fields, name] }, report);
+    else visit(field, { owner: node, fields: [name], mayBeAbsent: absent }, report);
   }
 }
 

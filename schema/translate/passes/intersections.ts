@@ -52,7 +52,7 @@ function both(a: Node, b: Node, report: Report): Node {
   if (a.positions || b.positions) return refuse("a tuple cannot be intersected in a CRD. Write it as one tuple.");
   const merged = withOwnChecks({ ...a, kind }, b, optional);
   merged.nullable = a.nullable && b.nullable;
-  if (!optional) delete merged.default;
+  if (!optional) merged.default = undefined;
   if (a.items && b.items) merged.items = both(a.items, b.items, report);
   if (kind === "object") Object.assign(merged, bothObjects(a, b, report));
   return merged;

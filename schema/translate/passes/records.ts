@@ -7,7 +7,7 @@ import type { Pass } from "../node.js";
 /** Moves what a record asks of its keys into CEL, since a CRD has no keyword for them. */
 export const lowerRecordKeys: Pass = (node, report) => {
   const { keys } = node;
-  delete node.keys;
+  node.keys = undefined;
   if (node.values && node.fields?.size) {
     report(
       node.path,

@@ -13,7 +13,7 @@ const AS_OBJECT =
 export const lowerTuples: Pass = (node, report) => {
   const { positions, items: rest } = node;
   if (!positions) return;
-  delete node.positions;
+  node.positions = undefined;
   const needed = positions.findLastIndex((position) => !position.optional) + 1;
   constrain(node.limits, { ...(needed > 0 && { minItems: needed }), ...(!rest && { maxItems: positions.length }) });
   if (positions.some((position) => position.default !== undefined)) {

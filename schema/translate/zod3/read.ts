@@ -37,7 +37,7 @@ export function readZod3(schema: unknown, path: string, reading: Reading): Node 
         `${what}, which Kubernetes does not support. Remove it, or move to Zod 4, where k8s.rule() says it in CEL and k8s.controllerOnly() leaves it to the controller.`,
       );
     }
-    delete node.unenforced;
+    node.unenforced = undefined;
     return node;
   });
 }

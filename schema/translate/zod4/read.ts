@@ -12,8 +12,8 @@ import { isSchema, readPipe } from "./pipes.js";
 type Schema = z.core.$ZodType;
 type Def = z.core.$ZodTypes["_zod"]["def"];
 
-/** Compiling a parser costs more than it saves on one value. */
-const ONCE = { jitless: true };
+/** Compiling a parser costs more than it saves on one value. Made afresh, since some releases write to it. */
+const once = () => ({ jitless: true });
 
 export function readZod4(schema: unknown, path: string, reading: Reading): Node {
   if (!isSchema(schema)) {
@@ -55,8 +55,9 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
     case "custom":
       return createNode(path, "opaque", { optional: mayBeLeftOut(schema) });
     case "enum":
+      return literalsNode(z.core.util.getEnumValues(def.entries), path, reading);
     case "literal":
-      return literalsNode([...(schema._zod.values ?? [])], path, reading);
+      return literalsNode(def.values, path, reading);
     case "template_literal": {
       const node = createNode(path, "string");
       addPattern(node, (schema as z.core.$ZodTemplateLiteral)._zod.pattern);
@@ -100,8 +101,9 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
     case "default":
     case "prefault": {
       const node = here(def.innerType);
-      const parse = (wire: unknown) => z.safeParse(def.innerType, wire, ONCE);
-      const encode = def.type === "default" ? (value: unknown) => z.safeEncode(def.innerType, value, ONCE) : undefined;
+      const parse = (wire: unknown) => z.safeParse(def.innerType, wire, once());
+      const encode =
+        def.type === "default" ? (value: unknown) => z.safeEncode(def.innerType, value, once()) : undefined;
       setDefault(node, { read: () => def.defaultValue, parse, encode }, reading);
       return node;
     }
@@ -138,7 +140,7 @@ function readRecord(
   for (const name of Array.from(names, String)) {
     const field = below(def.valueType, pathTo(path, name));
     const acceptsAnything = field.kind === "any" && /^(any|unknown)$/.test(def.valueType._zod.def.type);
-    if (partial) delete field.default;
+    if (partial) field.default = undefined;
     if (partial || acceptsAnything) field.optional = true;
     fields.set(name, field);
   }
@@ -156,7 +158,7 @@ function mayBeLeftOut(schema: Schema): boolean {
 
 function acceptsAbsence(schema: Schema): boolean {
   try {
-    return z.safeParse(z.object({ key: schema }), {}, ONCE).success;
+    return z.safeParse(z.object({ key: schema }), {}, once()).success;
   } catch {
     return false;
   }
