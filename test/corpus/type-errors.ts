@@ -17,7 +17,7 @@ export function typeErrors(files: readonly string[]): string[] {
     module: ts.ModuleKind.NodeNext,
     lib: ["lib.es2023.d.ts"],
     types: [],
-    paths: { kubezod: [join(ROOT, "src/index.ts")], zod: [join(ROOT, "node_modules/zod/index.d.ts")] },
+    paths: { kubezod: [join(ROOT, "test/corpus/imported-names.ts")], zod: [join(ROOT, "node_modules/zod/index.d.ts")] },
   });
   return files.flatMap((file) => {
     const source = program.getSourceFile(file);

@@ -1,6 +1,6 @@
 import { canonicalJson, type Schema } from "../crds/crd-model.js";
 import { withDefault } from "./defaults.js";
-import { call, data, type Entry, type Expression, K8S, Shapes, Z } from "./expression.js";
+import { call, data, type Entry, type Expression, K8S, type Shapes, Z } from "./expression.js";
 import { Keywords } from "./keywords.js";
 import { singular } from "./names.js";
 import { booleanOf, integerOf, numberOf, sized, stringOf } from "./scalars.js";
@@ -31,7 +31,14 @@ const COMMON_OVERLAYS = new Map([
  * `k8s.openapi()`, so none is lost; and Zod never refuses a value that the server accepts.
  */
 export class Converter {
-  readonly #shapes = new Shapes();
+  readonly #shapes: Shapes;
+  readonly #warn: (message: string) => void;
+
+  /** The resources of one module share their `shapes`. */
+  constructor(shapes: Shapes, warn: (message: string) => void) {
+    this.#shapes = shapes;
+    this.#warn = warn;
+  }
 
   /** A field, an item or a map's value: its shape, then what belongs to this one use of it. */
   field(node: Schema, required: boolean, place: Place, keepsUnlisted = false): Expression {
@@ -43,7 +50,9 @@ export class Converter {
     const shape = stockFor(keywords.rest) ?? this.#shape(keywords, { place, fallback, admitsNull, keepsUnlisted });
     let schema: Expression = this.#shapes.intern(shape, place, labelOf(own));
     if (admitsNull && (own.type || own["x-kubernetes-int-or-string"])) schema = call(schema, "nullable");
-    if (fallback !== undefined) schema = withDefault(schema, fallback);
+    const misfit = (cause: string): void =>
+      this.#warn(`${place.slice(1).join(".")}: the default does not fit its field (${cause}).`);
+    if (fallback !== undefined) schema = withDefault(schema, fallback, misfit);
     else if (!required) schema = call(schema, "optional");
     return description === undefined ? schema : call(schema, "describe", data(description));
   }

@@ -62,7 +62,8 @@ export class Shapes {
   /** The shape with this body, which now also stands at `place`. */
   intern(body: Expression, place: readonly string[], label?: string): Shape {
     if (body.kind === "shape") return body;
-    const key = JSON.stringify(outline(body));
+    // In an overlay, a key that is `undefined` says something.
+    const key = JSON.stringify(outline(body), (_, value) => (value === undefined ? null : value));
     const shape = this.#byBody.get(key) ?? { kind: "shape", id: this.#byBody.size, body, places: [], label };
     this.#byBody.set(key, shape);
     shape.places.push(place);

@@ -6,9 +6,9 @@ const RESERVED = `arguments await break case catch class const continue debugger
   public return static super switch this throw true try typeof var void while with yield undefined
   exports module require globalThis z k8s defineResource Object Promise`.split(/\s+/);
 
-/** Legal, but a reader or a linter would take them for JavaScript's own. */
-const GLOBALS = `Array Boolean Date Error Function Infinity JSON Map Math NaN Number Proxy Record Reflect RegExp Set
-  String Symbol`.split(/\s+/);
+/** Legal names for a shape that say too little, or that a reader or a linter would take for JavaScript's own. */
+const AVOIDED = `Array Boolean Date Error Function Infinity JSON Map Math NaN Number Proxy Record Reflect RegExp Set
+  String Symbol Config Item Items Metadata Source Spec Status Value Values`.split(/\s+/);
 
 /** Words as one identifier: `cert-manager.io` gives `CertManagerIo`. */
 export function pascalCase(...words: readonly string[]): string {
@@ -52,6 +52,6 @@ export class Identifiers {
     const words = [kind, ...(path.length > 1 && path[0] === "spec" ? path.slice(1) : path)];
     const lengths = path.length > 1 ? [1, 2, 3] : [2];
     const byPlace = lengths.map((length) => pascalCase(...words.slice(-length)).slice(0, 60));
-    return this.take(...[...(label ? [label] : []), ...byPlace].filter((name) => !GLOBALS.includes(name)));
+    return this.take(...[...(label ? [label] : []), ...byPlace].filter((name) => !AVOIDED.includes(name)));
   }
 }

@@ -2,7 +2,7 @@ import { type Crd, type CrdVersion, nameOf } from "../crds/crd-model.js";
 import { UsageError } from "../usage-error.js";
 import { type Constant, constantsOf } from "./constants.js";
 import { Converter } from "./converter.js";
-import { type Expression, partsOf, type Shape } from "./expression.js";
+import { type Expression, partsOf, type Shape, Shapes } from "./expression.js";
 import { lossesOf } from "./losses.js";
 import { Identifiers, pascalCase } from "./names.js";
 import { Printer } from "./print-expression.js";
@@ -13,12 +13,12 @@ export function writeModule(crds: readonly Crd[], wantedVersion?: string): { sou
   assertOffered(crds, wantedVersion);
   const warnings: string[] = [];
   const identifiers = new Identifiers();
-  const converter = new Converter();
+  const shapes = new Shapes();
   const exported = exportNames(crds, identifiers);
   const resources = exported.map(({ crd, constant, exportedAs }) => {
     const warn = (message: string): void => void warnings.push(`${nameOf(crd)}: ${message}`);
     const version = chooseVersion(crd, wantedVersion, warn);
-    const options = resourceOptions(crd, version, constant, converter);
+    const options = resourceOptions(crd, version, constant, new Converter(shapes, warn));
     if (exportedAs !== crd.spec.names.kind) warn(`${crd.spec.names.kind} is exported as ${exportedAs}.`);
     for (const loss of lossesOf(crd, version, options)) warn(loss);
     return { constant, exportedAs, options };

@@ -2,6 +2,9 @@
 export const LIMITS = {
   /** Of one file. A whole operator's bundle of CRDs is about a third of this. */
   bytes: 16 * 1024 * 1024,
+  /** Values, punctuation and spaces, which decide what parsing costs. */
+  tokens: 2_000_000,
+  documents: 10_000,
   /** Maps and lists inside one another. Each level of a schema's properties takes two. */
   depth: 200,
   /** YAML aliases in one file. */

@@ -15,6 +15,13 @@ export interface ParsedDocument {
 /** How to go on from a Helm template. */
 export const HELM_ADVICE = "Render it first: helm template --include-crds <chart> | kubezod import -";
 
+/** What copying from a web page leaves behind, which the parser's own message does not name. */
+const STRAY_TEXT = [
+  [/^\s*```/, "the line is a Markdown code fence. Remove it."],
+  [/^\s*\/[/*]/, "the line is a JavaScript comment. Remove it."],
+  [/\u00a0/, "the line has a no-break space (U+00A0). Replace it with a space."],
+] as const;
+
 /** Parses YAML documents, or JSON values one after another. Every refusal names the file and the line. */
 export function parseDocuments(text: string, label: string): ParsedDocument[] {
   const lines = new LineCounter();
@@ -26,7 +33,10 @@ export function parseDocuments(text: string, label: string): ParsedDocument[] {
   for (const document of composer.compose(tokensOf(text, lines, place))) {
     const [error] = document.errors;
     if (error) throw new UsageError(`${place(error.pos[0])}: ${explain(text, error.pos[0], error.message)}`);
-    documents.push({ ...reader.read(document.contents), origin: place(document.contents?.range[0] ?? 0) });
+    const origin = place(document.contents?.range[0] ?? 0);
+    if (documents.push({ ...reader.read(document.contents), origin }) > LIMITS.documents) {
+      throw new UsageError(`${origin}: too many documents: the limit is ${LIMITS.documents}. Split the file.`);
+    }
   }
   return documents;
 }
@@ -36,6 +46,7 @@ function* tokensOf(text: string, lines: LineCounter, place: (offset: number) => 
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   let aliases = 0;
+  let tokens = 0;
   let previous = "";
   let afterJsonValue = false;
   for (const lexeme of new Lexer().lex(text)) {
@@ -44,12 +55,19 @@ function* tokensOf(text: string, lines: LineCounter, place: (offset: number) => 
     if (type === "flow-map-start" && previous === "{") {
       throw refuse(`this is a Helm template, not a manifest. ${HELM_ADVICE}`);
     }
+    if (++tokens > LIMITS.tokens) {
+      throw refuse(`too large: the size limit is ${LIMITS.tokens} YAML tokens. Split the file.`);
+    }
     if (type === "alias" && ++aliases > LIMITS.aliases) {
       throw refuse(`too many YAML aliases: the limit is ${LIMITS.aliases}.`);
     }
     // `jq` and `kubectl get --watch` print JSON values with no `---` between them.
     if (afterJsonValue && type === "flow-map-start") yield* [...parser.end(), ...parser.next(CST.DOCUMENT)];
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      // The composer would gather these to the end of the document, however many there are.
+      if (token.type === "error") throw refuse(explain(text, token.offset, token.message));
+      yield token;
+    }
     if (parser.stack.length > LIMITS.depth + 2) {
       throw refuse(`nested too deeply: the depth limit is ${LIMITS.depth} levels.`);
     }
@@ -66,5 +84,6 @@ function explain(text: string, offset: number, message: string): string {
     return `this is a Helm template, not a manifest. ${HELM_ADVICE}`;
   }
   if (/^\s*<(!doctype|html)/i.test(text.slice(0, 200))) return "this is a web page. Download the raw file instead.";
-  return `not valid YAML or JSON: ${message.slice(0, 200)}`;
+  const hint = STRAY_TEXT.find(([sign]) => sign.test(line))?.[1];
+  return `not valid YAML or JSON: ${hint ?? message.slice(0, 200)}`;
 }

@@ -179,6 +179,7 @@ test.each<[RegExp, Crd]>([
   [/at its root: unknown fields are now pruned/, crdWithRoot({ "x-kubernetes-preserve-unknown-fields": true })],
   [/at its root: oneOf removed/, crdWithRoot({ properties: { a: int }, oneOf: [{ required: ["a"] }] })],
   [/spec\.f: the default has a number beyond 2\^53/, crdWithFields({ f: { ...int, default: 2 ** 60 } })],
+  [/spec\.f: the default does not fit/, crdWithFields({ f: { ...int, default: "n/a" } })],
   [/crd\(\) will refuse.*spec\.f/, crdWithFields({ f: { description: "No type." } })],
 ])("warns of what does not come along: %s", (warning, original) => {
   expect(writeModule([original]).warnings).toContainEqual(expect.stringMatching(warning));

@@ -86,6 +86,8 @@ describe("refuses, naming the file and the cause,", () => {
     ["a Helm include", 'labels:\n  a: b\n  {{- include "x" . | nindent 2 }}', /in\.yaml:3: this is a Helm template/],
     ["a Helm value with quotes", 'kind: A\nname: "{{ include "x" . }}"', /in\.yaml:2: this is a Helm template/],
     ["broken YAML", "kind: A\n\tname: b", /in\.yaml:2: not valid YAML/],
+    ["a code fence", "```yaml\nkind: A\n```", /in\.yaml:1: .*Markdown code fence/],
+    ["a no-break space", "kind:\u00a0A\nname: b", /in\.yaml:1: .*no-break space/],
     ["truncated JSON", '{"kind":"A","a":{', /in\.yaml:1: not valid YAML or JSON/],
     ["files joined without a separator", "kind: A\nkind: B", /in\.yaml:2: duplicate key "kind"/],
     ["another encoding", Buffer.from("kind: A\ntext: é\n", "latin1"), /in\.yaml: line 2 is not valid UTF-8/],
@@ -95,6 +97,9 @@ describe("refuses, naming the file and the cause,", () => {
     ["depth built from aliases", `a0: &a0 x\n${tower}`, /depth limit/],
     ["deep JSON", "[".repeat(1_000_000), /in\.yaml:1: nested too deeply/],
     ["deep YAML", "- ".repeat(1_000_000), /in\.yaml:1: nested too deeply/],
+    ["many documents", "---\n".repeat(LIMITS.documents + 1), /too many documents/],
+    ["many stray brackets", `a: 1\n${"]".repeat(1_000_000)}`, /in\.yaml:2: not valid YAML/],
+    ["many tokens", "\n".repeat(LIMITS.tokens + 1), /YAML tokens/],
     ["a large file", Buffer.alloc(LIMITS.bytes + 1, "#"), /in\.yaml: it is too large/],
   ])("%s", async (_, content, message) => {
     await expect(read(content)).rejects.toThrow(message);
