@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ControlPlane } from "../../src/testing/cluster/control-plane.js";
 import type { Fleet, Replica } from "./fleet.js";
 import { now } from "./journal.js";
@@ -30,11 +29,15 @@ export const FAULTS = {
     await until("the woken leader to exit", () => leader.exit);
   },
 
-  /** All of the leader's connections go silent, new ones too. What it sent meanwhile arrives under its successor. */
-  async partition({ fleet }, leader): Promise<undefined> {
+  /** The leader's connections go silent, new ones too. Its last writes land late, once its successor is at work. */
+  async partition({ fleet, workload }, leader): Promise<undefined> {
+    const late = leader.proxy.hold({ method: "PATCH" }, { times: 4 });
+    await until("writes to hold back", () => late.hits.length === 4 || leader.exit !== undefined);
     const restore = leader.proxy.blackhole({ later: true });
     await fleet.successionOf(leader).finally(restore);
     await until("the leader that was cut off to exit", () => leader.exit);
+    await edits(workload, 10);
+    leader.proxy.releaseAll();
   },
 
   async "API server restart"({ plane }): Promise<undefined> {
@@ -69,8 +72,6 @@ export const FAULTS = {
     await until("the leader to notice its dead watches", () => {
       return leader.exit !== undefined || leader.proxy.watches().some((watch) => !known.has(watch));
     });
-    // What was sent into the hole now lands on top of newer writes.
-    await sleep(2000);
     for (const restore of restores) restore();
   },
 } satisfies Record<string, Fault>;

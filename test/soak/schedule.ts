@@ -11,11 +11,14 @@ export const SHORT_LEASE: LeaseTiming = { duration: 6000, renewDeadline: 4000, r
 const SURVIVABLE: FaultName[] = ["compaction", "cut connections"];
 const ALL: FaultName[] = ["SIGTERM", "SIGKILL", "SIGSTOP", "partition", "API server restart", ...SURVIVABLE];
 
-/** A leak shows only in a process that goes on leading, so a long run ends its leaders only in its first part. */
+/**
+ * A leak shows only in a process that goes on leading, so a long run ends its leaders only in its first part. In the
+ * rest a calm follows each fault, in which like can be measured against like.
+ */
 const TURBULENT_SHARE = 0.4;
 
 /** Every kind of fault once, however long that takes, and then more in shuffled rounds until the time is up. */
-export function* schedule(random: Random, length: number): Generator<FaultName> {
+export function* schedule(random: Random, length: number): Generator<FaultName | "calm"> {
   const began = performance.now();
   function* rounds(faults: FaultName[], end: number): Generator<FaultName> {
     yield* random.shuffled(faults);
@@ -28,5 +31,5 @@ export function* schedule(random: Random, length: number): Generator<FaultName> 
   }
   if (length < LONG_RUN) return yield* rounds(ALL, length);
   yield* rounds(ALL, length * TURBULENT_SHARE);
-  yield* rounds([...SURVIVABLE, ...SURVIVABLE, "black hole"], length);
+  for (const fault of rounds([...SURVIVABLE, "black hole"], length)) yield* [fault, "calm"] as const;
 }

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ObjectMeta } from "../../schema/object.js";
 import { type Client, crd, createClient, kinds } from "../../src/index.js";
 import { tokenFor } from "../../src/testing/cluster/accounts.js";
 import { ControlPlane } from "../../src/testing/cluster/control-plane.js";
@@ -17,6 +18,7 @@ import { Random } from "./random.js";
 import { DEFAULT_LEASE, LONG_RUN, SHORT_LEASE, schedule } from "./schedule.js";
 import { PATIENCE, Stall, until } from "./until.js";
 import { type Differences, differencesOf } from "./verdicts/end-state.js";
+import type { Span } from "./verdicts/flatness.js";
 import { NAMESPACE, Widget } from "./widget.js";
 import { Workload } from "./workload.js";
 
@@ -35,6 +37,8 @@ export interface Evidence extends SoakOptions {
   began: number;
   ended: number;
   faults: { name: FaultName; handover: number | undefined }[];
+  /** When the users went on, no fault was at work, and the replicas had had time to reconnect. */
+  calms: Span[];
   /** Why the run was cut short, if it was. */
   stall: string | undefined;
   counts: Workload["counts"];
@@ -45,7 +49,10 @@ export interface Evidence extends SoakOptions {
   stderr: string[];
 }
 
+type Course = Pick<Evidence, "faults" | "calms">;
+
 const REPLICAS = 3;
+const HALF_CALM = 10_000;
 const ACCOUNT = "widget-controller";
 
 /** Runs three replicas against a control plane of their own, through faults, and leaves nothing behind. */
@@ -79,15 +86,15 @@ async function runOn(plane: ControlPlane, script: string, options: SoakOptions):
   try {
     await workload.populate();
     const began = now();
-    const faults: Evidence["faults"] = [];
+    const course: Course = { faults: [], calms: [] };
     const [stall] = await Promise.all([
-      inflict({ plane, fleet, workload }, options, faults).finally(() => workload.stop()),
+      inflict({ plane, fleet, workload }, options, course).finally(() => workload.stop()),
       workload.churn(),
     ]);
     const differences = await settle(client, workload, stall ? 0 : PATIENCE);
     await fleet.stop();
     return {
-      ...{ ...options, lease: lease ?? DEFAULT_LEASE, began, ended: now(), faults, stall, differences },
+      ...{ ...options, lease: lease ?? DEFAULT_LEASE, began, ended: now(), ...course, stall, differences },
       ...{ counts: workload.counts, deleted: workload.deleted, journal: fleet.journal },
       stderr: fleet.replicas.flatMap(({ id, stderr }) => (stderr ? `replica ${id}: ${stderr}` : [])),
     };
@@ -112,14 +119,20 @@ async function prepare(plane: ControlPlane, client: Client): Promise<string> {
 }
 
 /** Strikes with one fault after another. Resolves to what stalled, if anything did. */
-async function inflict(scene: Scene, options: SoakOptions, faults: Evidence["faults"]): Promise<string | undefined> {
+async function inflict(scene: Scene, options: SoakOptions, course: Course): Promise<string | undefined> {
   let last = "start-up";
   try {
     for (const name of schedule(new Random(options.seed, "faults"), options.length)) {
+      if (name === "calm") {
+        await sleep(HALF_CALM);
+        course.calms.push({ from: now(), to: now() + HALF_CALM });
+        await sleep(HALF_CALM);
+        continue;
+      }
       const leader = await scene.fleet.leader();
       last = name;
       options.onFault?.(name);
-      faults.push({ name, handover: await FAULTS[name](scene, leader) });
+      course.faults.push({ name, handover: await FAULTS[name](scene, leader) });
       await caughtUp(scene);
     }
     return undefined;
@@ -129,17 +142,19 @@ async function inflict(scene: Scene, options: SoakOptions, faults: Evidence["fau
   }
 }
 
-/** Waits for passes over all that has changed so far. The next leader's first list would hide a change that was missed. */
+/**
+ * Waits for passes over all that has changed so far, for as long as they keep coming. Checking only at the end would
+ * not do: each new leader lists afresh, which hides whatever the last one missed.
+ */
 async function caughtUp({ fleet, workload }: Scene): Promise<void> {
+  const isSeen = ({ uid, generation = 0 }: ObjectMeta): boolean => (fleet.seen.get(uid) ?? 0) >= generation;
+  const isDeleted = ({ uid }: ObjectMeta): boolean => workload.deleted.has(uid);
   let unseen = workload.widgets.map(({ metadata }) => metadata);
-  await until(
-    () => `a pass over ${unseen.length} changed objects, such as ${unseen[0]?.name}`,
-    () => {
-      unseen = unseen.filter(({ uid, generation = 0 }) => (fleet.seen.get(uid) ?? 0) < generation);
-      unseen = unseen.filter(({ uid }) => !workload.deleted.has(uid));
-      return unseen.length === 0;
-    },
-  );
+  while (unseen.length > 0) {
+    const what = `a pass over ${unseen.length} changed objects, such as ${unseen[0]?.name}`;
+    await until(what, () => unseen.some(isSeen) || unseen.every(isDeleted));
+    unseen = unseen.filter((metadata) => !isSeen(metadata) && !isDeleted(metadata));
+  }
 }
 
 /** The differences that are left once there are none, or the patience has run out. */

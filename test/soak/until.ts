@@ -7,13 +7,13 @@ export class Stall extends Error {}
 export const PATIENCE = 100_000;
 
 /** Polls until `look` finds something. */
-export async function until<T>(what: string | (() => string), look: () => T | undefined | false): Promise<T> {
+export async function until<T>(what: string, look: () => T | undefined | false): Promise<T> {
   const deadline = performance.now() + PATIENCE;
   for (;;) {
     const found = look();
     if (found !== undefined && found !== false) return found;
     if (performance.now() > deadline) {
-      throw new Stall(`waited ${PATIENCE / 1000} s in vain for ${typeof what === "string" ? what : what()}`);
+      throw new Stall(`waited ${PATIENCE / 1000} s in vain for ${what}`);
     }
     await sleep(25);
   }

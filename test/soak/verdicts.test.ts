@@ -68,7 +68,7 @@ describe("the soak's flatness", () => {
         ...growth(index / 6),
       };
     });
-    return leaksIn(trendsOf([...pass(1, 0, 5), ...samples]));
+    return leaksIn(trendsOf([...pass(1, 0, 5), ...samples], [{ from: 0, to: minutes * 60_000 }]));
   }
 
   test("allows growth during the warm-up, and none after it", () => {

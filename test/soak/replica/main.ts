@@ -6,7 +6,7 @@ import { trackFootprint } from "./footprint.js";
 import { note } from "./note.js";
 import { tapWrites } from "./wire-tap.js";
 
-const FOOTPRINT_INTERVAL = 10_000;
+const FOOTPRINT_INTERVAL = 5000;
 
 const { server, ca, token, identity, lease }: ReplicaSettings = JSON.parse(process.env.SOAK_REPLICA ?? "");
 

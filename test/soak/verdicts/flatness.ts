@@ -1,6 +1,9 @@
 import { type Entry, entriesOf, type Footprint } from "../journal.js";
 
-export type Sample = Footprint & { at: number; by: number };
+export interface Span {
+  from: number;
+  to: number;
+}
 
 export const MIB = 1024 * 1024;
 /** The heap grows at first, with compiled code. */
@@ -8,7 +11,7 @@ const WARM_UP = 3 * 60_000;
 const SHORTEST_WINDOW = 2 * 60_000;
 const ALLOWED_GROWTH: Footprint = { heap: MIB, sockets: 1, listeners: 10 };
 
-/** One process's samples after its warm-up, as the medians of their first and last thirds. */
+/** One process's calm samples after its warm-up, as the medians of their first and last thirds. */
 export interface Trend {
   by: number;
   role: "leader" | "standby";
@@ -18,13 +21,14 @@ export interface Trend {
 }
 
 /** The trend of each process that kept one role long enough to show a leak. */
-export function trendsOf(journal: readonly Entry[]): Trend[] {
+export function trendsOf(journal: readonly Entry[], calms: readonly Span[]): Trend[] {
   const firstPasses = new Map(entriesOf(journal.toReversed(), "pass began").map(({ by, at }) => [by, at]));
   const samples = entriesOf(journal, "footprint");
   return [...new Set(samples.map(({ by }) => by))].flatMap((by) => {
     const own = samples.filter((sample) => sample.by === by);
     const firstPass = firstPasses.get(by);
-    const warm = own.filter(({ at }) => at >= (firstPass ?? own[0]?.at ?? 0) + WARM_UP);
+    const warmFrom = (firstPass ?? own[0]?.at ?? 0) + WARM_UP;
+    const warm = own.filter(({ at }) => at >= warmFrom && calms.some(({ from, to }) => from <= at && at < to));
     const window = (warm.at(-1)?.at ?? 0) - (warm[0]?.at ?? 0);
     if (window < SHORTEST_WINDOW) return [];
     const third = Math.ceil(warm.length / 3);

@@ -36,7 +36,7 @@ export function invariantsOf(evidence: Evidence): Verdict[] {
 }
 
 /** What depends on the machine's speed or on the run's length. */
-export function targetsOf({ faults, lease, length, journal }: Evidence): Verdict[] {
+export function targetsOf({ faults, lease, length, journal, calms }: Evidence): Verdict[] {
   const handover = (signal: string, limit: number): Verdict => ({
     claim: `handover after ${signal} took under ${seconds(limit)}`,
     violations: faults.flatMap(({ name, handover = 0 }) =>
@@ -45,7 +45,10 @@ export function targetsOf({ faults, lease, length, journal }: Evidence): Verdict
   });
   const handovers = [handover("SIGTERM", 3000), handover("SIGKILL", lease.duration + 3000)];
   if (length < LONG_RUN) return handovers;
-  return [...handovers, { claim: "heap, sockets and listeners stayed flat", violations: leaksIn(trendsOf(journal)) }];
+  return [
+    ...handovers,
+    { claim: "heap, sockets and listeners stayed flat", violations: leaksIn(trendsOf(journal, calms)) },
+  ];
 }
 
 /** How often a replica was told that the version it would resume from is gone. */
