@@ -6,7 +6,8 @@ import { isAnything } from "./catchalls.js";
 export const mergeIntersections: Pass = (node, report) => {
   const [left, right] = node.members ?? [];
   if (node.kind !== "intersection" || !left || !right) return;
-  replace(node, withOwnChecks(both(left, right, report), node, node.optional));
+  const merged = both(left, right, report);
+  replace(node, withOwnChecks(node.optional ? merged : { ...merged, default: undefined }, node, node.optional));
 };
 
 /** `inner` with what was said of the union or intersection that it stands for. */

@@ -38,6 +38,9 @@ function takeSteps(limits: JsonSchema): number[] {
 }
 
 function roundBounds(limits: JsonSchema): void {
+  // With an integer's bound past 64 bits, the server refuses every value.
+  if ((limits.minimum ?? 0) <= -INT64) for (const key of ["minimum", "exclusiveMinimum"] as const) take(limits, key);
+  if ((limits.maximum ?? 0) >= INT64) for (const key of ["maximum", "exclusiveMaximum"] as const) take(limits, key);
   if (limits.minimum !== undefined && !Number.isInteger(limits.minimum)) {
     limits.minimum = Math.ceil(limits.minimum) + 0;
     delete limits.exclusiveMinimum;

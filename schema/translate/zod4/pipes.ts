@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { markerOf } from "../../k8s/marker.js";
 import { cannotEnforce, type Node, someNode } from "../node.js";
 import { pipeNode } from "../pipe.js";
 import type { Reading } from "../reading.js";
@@ -13,15 +14,19 @@ export function readPipe(def: z.core.$ZodPipeDef, read: (schema: Schema) => Node
   const isCodec = def.reverseTransform !== undefined;
   const isTransform = def.out._zod.def.type === "transform";
   if (node.kind === "refused") return node;
-  if (isTransform && reading.encoded) reading.report(node.path, ONE_WAY_STATUS);
 
   if (!isCodec && !isTransform && !someNode(node, (part) => part.rewritten === true)) {
     return pipeNode(node, read(def.out), (wire) => z.safeParse(def.out, wire).success, reading.report);
   }
 
+  const decoded = [...partsOf(def.out, new Set())];
+  if (reading.encoded && decoded.some((part) => part._zod.def.type === "transform"))
+    reading.report(node.path, ONE_WAY_STATUS);
   if (isCodec && isStringBool(def)) {
     cannotEnforce(node, "z.stringbool() keeps its list of words in JavaScript (z.boolean() needs none)");
-  } else if (canRefuse(def.out, def.in._zod.values !== undefined, new Set())) cannotEnforce(node, CHECK_AFTER_REWRITE);
+  } else if (decoded.some((part) => canRefuse(part, def.in._zod.values !== undefined))) {
+    cannotEnforce(node, CHECK_AFTER_REWRITE);
+  }
   node.rewritten = true;
   return node;
 }
@@ -35,17 +40,22 @@ function isStringBool(def: z.core.$ZodPipeDef): boolean {
 }
 
 /** Whether the decoded side asks for more than a type. Being a whole number counts as part of the type. */
-function canRefuse(schema: Schema, finiteInput: boolean, seen: Set<Schema>): boolean {
-  if (seen.has(schema)) return false;
-  seen.add(schema);
-  const { def } = schema._zod;
-  if (checksOf(schema).some((check) => canFail(check) && check.format !== "safeint")) return true;
-  if (def.type === "enum" || def.type === "literal") return !finiteInput;
-  const parts = Object.entries(def).flatMap(([key, value]: [string, unknown]) => {
-    if (key === "checks") return [];
-    return key === "shape" ? Object.values(value ?? {}) : [value].flat();
-  });
-  return parts.some((part) => isSchema(part) && canRefuse(part, finiteInput, seen));
+function canRefuse(schema: Schema, finiteInput: boolean): boolean {
+  const checks = checksOf(schema);
+  if (checks.some((check) => markerOf(check)?.kind === "controllerOnly")) return false;
+  if (checks.some((check) => markerOf(check) || (canFail(check) && check.format !== "safeint"))) return true;
+  return !finiteInput && /^(enum|literal)$/.test(schema._zod.def.type);
+}
+
+/** A schema and those inside it, whatever their kind. */
+function partsOf(schema: Schema, parts: Set<Schema>): Set<Schema> {
+  if (parts.has(schema)) return parts;
+  parts.add(schema);
+  for (const [key, value] of Object.entries<unknown>({ ...schema._zod.def, checks: undefined })) {
+    const inner = key === "shape" ? Object.values(value ?? {}) : [value].flat();
+    for (const part of inner) if (isSchema(part)) partsOf(part, parts);
+  }
+  return parts;
 }
 
 export function isSchema(value: unknown): value is Schema {

@@ -6,6 +6,7 @@ import { cannotEnforce, createNode, type Node, pathTo } from "../node.js";
 import { addPattern } from "../patterns.js";
 import type { Reading } from "../reading.js";
 import { REFUSED_TYPES, unknownKind } from "../refusals.js";
+import { asMember, mayBeLeftOut } from "./absence.js";
 import { applyCheck, canFail, checksOf } from "./checks.js";
 import { isSchema, readPipe } from "./pipes.js";
 
@@ -51,7 +52,7 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
       return createNode(path, "never", { optional: true });
     case "any":
     case "unknown":
-      return createNode(path, "any", { nullable: true, optional: mayBeLeftOut(schema) });
+      return createNode(path, "any", { nullable: true, optional: true });
     case "custom":
       return createNode(path, "opaque", { optional: mayBeLeftOut(schema) });
     case "enum":
@@ -66,12 +67,12 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
     case "array":
       return createNode(path, "array", { items: below(def.element, `${path}[]`) });
     case "tuple": {
-      const positions = def.items.map((item, index) => below(item, `${path}[${index}]`));
+      const positions = def.items.map((item, index) => asMember(item, below(item, `${path}[${index}]`)));
       return createNode(path, "array", { positions, items: def.rest ? below(def.rest, `${path}[]`) : undefined });
     }
     case "object": {
       const fields = new Map(
-        Object.entries(def.shape).map(([name, field]) => [name, below(field, pathTo(path, name))]),
+        Object.entries(def.shape).map(([name, field]) => [name, asMember(field, below(field, pathTo(path, name)))]),
       );
       const rest = def.catchall && below(def.catchall, `${path}.*`);
       return createNode(path, "object", { fields, values: rest });
@@ -139,29 +140,10 @@ function readRecord(
   const fields = new Map<string, Node>();
   for (const name of Array.from(names, String)) {
     const field = below(def.valueType, pathTo(path, name));
-    const acceptsAnything = field.kind === "any" && /^(any|unknown)$/.test(def.valueType._zod.def.type);
-    if (partial) field.default = undefined;
-    if (partial || acceptsAnything) field.optional = true;
-    fields.set(name, field);
+    fields.set(name, partial ? { ...field, optional: true, default: undefined } : field);
   }
   const { unenforced, controllerOnly } = keys;
   return createNode(path, "object", { fields, unknownKeys: loose ? "keep" : "refuse", unenforced, controllerOnly });
-}
-
-let keysMayBeAbsent: boolean | undefined;
-
-/** Zod's releases differ on whether a key may be absent when its schema accepts anything. */
-function mayBeLeftOut(schema: Schema): boolean {
-  keysMayBeAbsent ??= acceptsAbsence(z.unknown());
-  return keysMayBeAbsent && acceptsAbsence(schema);
-}
-
-function acceptsAbsence(schema: Schema): boolean {
-  try {
-    return z.safeParse(z.object({ key: schema }), {}, once()).success;
-  } catch {
-    return false;
-  }
 }
 
 /** `z.json()` is a lazy union of the six JSON types that refers to itself. */

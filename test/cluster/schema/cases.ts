@@ -272,6 +272,11 @@ export const containers: Cases = {
   ],
   "a tuple with a rest": [z.tuple([z.literal("sh")], z.string()), ["sh"], ["sh", "-c"], ["zsh"], []],
   "any JSON": [z.json(), null, ...ANY],
+  "a union with undefined": [z.union([z.string(), z.undefined()]), undefined, "a", 1],
+  "an unknown value": [z.object({ a: z.unknown(), b: z.any().optional() }), {}, { a: null }, 1],
+  "a default made required": [z.string().default("a").nonoptional(), undefined, "b", 1],
+  "an intersection of optionals": [z.string().optional().and(z.string().min(1).optional()), undefined, "a", ""],
+  "a default before a pipe": [z.string().default("a").pipe(z.string().min(1)), undefined, ""],
   "only null": [z.null(), null, ...ANY],
   "a forbidden field": [z.never().optional(), ...ANY],
   "nested defaults": [

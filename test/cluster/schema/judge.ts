@@ -14,7 +14,16 @@ export interface Answer {
 const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const agent = new Agent({ keepAlive: true, maxSockets: 32 });
 
-export async function send(method: string, path: string, body?: object, accept = "application/json"): Promise<Answer> {
+/** Asks again while the server is busy, or is replacing the handler of a CRD that has just been established. */
+export function send(method: string, path: string, body?: object, accept = "application/json"): Promise<Answer> {
+  const attempt = async () => {
+    const answer = await sendOnce(method, path, body, accept);
+    return answer.code === 429 || answer.code === 503 ? false : answer;
+  };
+  return vi.waitUntil(attempt, { timeout: 100_000, interval: 100 });
+}
+
+async function sendOnce(method: string, path: string, body: object | undefined, accept: string): Promise<Answer> {
   const { server, ca, token } = await sharedCluster();
   const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
   const headers = { authorization: `Bearer ${token}`, "content-type": type, accept };

@@ -10,6 +10,7 @@ enum Level {
 export const zod3: Cases<z.ZodTypeAny> = {
   "two bounds on one side": [z.number().min(2).min(1).lt(3.5), 1, 2, 3, 3.5],
   "an integer past the safe range": [z.number().int().positive(), 2 ** 60, 0, 1.5],
+  "an integer with a bound past 64 bits": [z.number().int().min(0).max(1e30), 1, -1],
   "a step": [z.number().multipleOf(0.01), 19.99, 1, 0.001],
   "a regex with a flag": [z.string().regex(/^a+$/i).max(2), "aA", "b", "aaa"],
   "text with meaning in a pattern": [

@@ -120,6 +120,15 @@ test.for<[string, z.ZodType, string, string]>([
     "k8s.rule()",
   ],
   ["a refinement on one of the k8s schemas", k8s.time().refine(Boolean), "", "k8s.rule()"],
+  [
+    "a rule after a transform",
+    z
+      .string()
+      .transform(Number)
+      .pipe(z.number().check(k8s.rule("self > 0"))),
+    "",
+    "changed value",
+  ],
   ["a refinement on z.json()", z.json().refine(Boolean), "", "k8s.rule()"],
   ["a field that only one variant lets be null", variants(z.int(), z.int().nullable()), ".x", "null"],
   [
@@ -175,6 +184,7 @@ test.for<[string, z.ZodType]>([
   ["on a wrapper", z.string().max(9).refine(Boolean).optional().check(k8s.controllerOnly())],
   ["on a lookahead", z.string().max(9).regex(/(?=a)/).check(k8s.controllerOnly())],
   ["on a check after a rewrite", z.string().max(9).trim().min(1).check(k8s.controllerOnly())],
+  ["after a transform", z.string().max(9).transform(Number).pipe(z.number().min(1).check(k8s.controllerOnly()))],
   ["on a pipe", z.string().max(9).pipe(z.string().refine(Boolean)).check(k8s.controllerOnly())],
 ])("k8s.controllerOnly() %s keeps the checks that the server can run", ([, schema]) => {
   expect(fieldOf(schema)).toEqual({ type: "string", maxLength: 9 });
