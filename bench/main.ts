@@ -88,6 +88,9 @@ async function takeTurns(arena: Arena, size: number, turns: ContestantId[], keep
     try {
       const run = await measure(arena, contestant, size);
       keep(run);
+      const { disturbance } = run.converge;
+      if (disturbance > 0.2)
+        console.error(`Other programs used ${disturbance.toFixed(1)} cores, which distorts this run:`);
       console.error(
         `${label}: settled in ${seconds(run.converge.time)}; the run took ${seconds(performance.now() - began)}`,
       );

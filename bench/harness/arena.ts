@@ -8,7 +8,7 @@ import { waitFor } from "../../src/testing/cluster/wait-for.js";
 import type { Requests } from "../report/results.js";
 import { Pod } from "./pod.js";
 import { countRequests } from "./requests.js";
-import { untilQuiet } from "./usage.js";
+import { cpuOf, machineCpu, untilQuiet } from "./usage.js";
 import { firstSpec, group, nameAt, namespace, type Widget, Widgets, widgetCrd } from "./workload.js";
 
 const widgetKeys = `/registry/${group}/widgets/${namespace}/`;
@@ -74,6 +74,13 @@ export class Arena {
 
   async requests(): Promise<Requests> {
     return countRequests(await call(this.plane, "/metrics"));
+  }
+
+  /** The milliseconds of CPU used so far by the API server with etcd, and by all but those and the harness. */
+  cpu(): { server: number; rest: number } {
+    const { apiServer = -1, etcd = -1 } = this.plane.pids;
+    const server = cpuOf(apiServer) + cpuOf(etcd);
+    return { server, rest: machineCpu() - server - cpuOf(process.pid) };
   }
 
   quiet(operator?: number, allowance?: number): Promise<void> {

@@ -54,14 +54,16 @@ async function converge({ arena, observer, contestant, size }: Bout): Promise<Pi
   const before = await arena.requests();
   await arena.quiet();
   const settled = observer.settled();
+  const start = arena.cpu();
   const operator = await arena.pod.start(commandOf(contestant));
   const work = async (): Promise<Pick<Run, "converge" | "idleEdits">> => {
     const time = (await settled) - operator.startedAt;
+    const disturbance = Math.max(0, arena.cpu().rest - start.rest - cpuOf(operator.pid)) / time;
     const deployments = await arena.countDeployments();
     if (deployments !== size) throw new Error(`Every status is right, with ${deployments} of ${size} Deployments.`);
     await arena.quiet(operator.pid);
-    const usage = { cpu: cpuOf(operator.pid), ...memoryOf(operator.pid) };
-    const converge = { time, ...usage, requests: requestsBetween(before, await arena.requests()) };
+    const usage = { cpu: cpuOf(operator.pid), serverCpu: arena.cpu().server - start.server, ...memoryOf(operator.pid) };
+    const converge = { time, disturbance, ...usage, requests: requestsBetween(before, await arena.requests()) };
     if (contestant === "bare-loop") return { converge };
     const idleEdits: number[] = [];
     while (idleEdits.length < IDLE_EDITS) idleEdits.push(await sleep(PAUSE).then(() => observer.edit()));

@@ -14,6 +14,15 @@ export function cpuOf(pid: number): number {
   return (Number(fields[11]) + Number(fields[12])) * TICK;
 }
 
+/** The milliseconds of CPU that the whole machine has used, or had taken from it by a hypervisor. */
+export function machineCpu(): number {
+  const [user = 0, nice = 0, system = 0, , , , , steal = 0] = readFileSync("/proc/stat", "utf8")
+    .split(/\s+/, 9)
+    .slice(1)
+    .map(Number);
+  return (user + nice + system + steal) * TICK;
+}
+
 /** A process's resident bytes, now and at their highest. */
 export function memoryOf(pid: number): { resident: number; peak: number } {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");

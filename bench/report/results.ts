@@ -30,7 +30,16 @@ export interface Run {
   /** Started with no objects. */
   idle: { ready: number; cpu: number; resident: number };
   /** Started over new objects. */
-  converge: { time: number; cpu: number; resident: number; peak: number; requests: Requests };
+  converge: {
+    time: number;
+    /** How many cores other programs kept busy meanwhile. */
+    disturbance: number;
+    cpu: number;
+    serverCpu: number;
+    resident: number;
+    peak: number;
+    requests: Requests;
+  };
   idleEdits?: number[];
   restart?: { requests: Requests; stall?: number };
   backlogEdits?: { ready: number; latencies: number[] };

@@ -65,6 +65,12 @@ export const sizeRows: Row<Run>[] = [
     ],
   },
   {
+    id: "disturbance",
+    label: "Used by other programs meanwhile",
+    unit: "% of a core",
+    figure: ({ converge }) => Math.round(100 * converge.disturbance),
+  },
+  {
     id: "requests",
     label: "Requests for each new object",
     unit: "",
@@ -96,6 +102,12 @@ export const sizeRows: Row<Run>[] = [
       { factor: 1.5, of: "controller-runtime" },
       { factor: 0.2, of: "Node" },
     ],
+  },
+  {
+    id: "server-cpu",
+    label: "API server and etcd CPU for each object",
+    unit: "ms",
+    figure: ({ converge, size }) => converge.serverCpu / size,
   },
   {
     id: "further-memory",

@@ -15,7 +15,15 @@ function run(contestant: ContestantId, size: number, time: number, residentKiB: 
     contestant,
     size,
     idle: { ready: 100, cpu: 200, resident: 50_000 * KiB },
-    converge: { time, cpu: 200 + size / 2, resident: residentKiB * KiB, peak: residentKiB * KiB, requests },
+    converge: {
+      time,
+      disturbance: 0,
+      serverCpu: 0,
+      cpu: 200 + size / 2,
+      resident: residentKiB * KiB,
+      peak: residentKiB * KiB,
+      requests,
+    },
   };
 }
 
