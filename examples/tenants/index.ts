@@ -1,0 +1,2 @@
+export { controller } from "./controller.js";
+export { Tenant } from "./resource.js";

@@ -1,0 +1,40 @@
+import { type Context, kinds, type ObjectOf } from "kubezod";
+import { controls } from "./ownership.js";
+import type { Tenant } from "./resource.js";
+
+/** Where the Secrets that tenants may ask for are kept. */
+export const SOURCE_NAMESPACE = "shared-secrets";
+
+/** The names of the selected Secrets, by what became of each. */
+export interface Copies {
+  copied: string[];
+  /** The old copy is deleted, and the next pass makes the new one. */
+  replacing: string[];
+  /** The tenant has a Secret of its own by that name. */
+  taken: string[];
+}
+
+/** Copies the selected Secrets into the tenant's namespace, and deletes every other copy. */
+export async function copySecrets(tenant: ObjectOf<typeof Tenant>, ctx: Context<typeof Tenant>): Promise<Copies> {
+  const copies: Copies = { copied: [], replacing: [], taken: [] };
+  const labels = tenant.spec.secretSelector;
+  // A list without labels would give every Secret.
+  const sources = labels ? await ctx.list(kinds.Secret, { namespace: SOURCE_NAMESPACE, labels }) : [];
+
+  for (const { metadata, type, data } of sources) {
+    const ref = { name: metadata.name, namespace: tenant.metadata.name };
+    const existing = await ctx.get(kinds.Secret, ref);
+    if (existing && !controls(tenant, existing)) {
+      // An apply would fail, and a failed apply stops the prune that withdraws other copies.
+      copies.taken.push(ref.name);
+    } else if (existing && existing.type !== type) {
+      // A Secret's type cannot change. Left out, the copy is pruned, and its deletion starts the next pass.
+      copies.replacing.push(ref.name);
+    } else {
+      await ctx.apply(kinds.Secret, { metadata: ref, type, data });
+      copies.copied.push(ref.name);
+    }
+  }
+  await ctx.prune(kinds.Secret);
+  return copies;
+}
