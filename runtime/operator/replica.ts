@@ -33,6 +33,8 @@ export class Replica {
   readonly #closed = new AbortController();
   readonly #watches: Promise<void>[] = [];
   readonly #timers: (() => void)[] = [];
+  /** How many controllers have yet to end their passes and their teardown. */
+  #unfinished: number;
   #end: End = { type: "stopped" };
 
   constructor(settings: OperatorSettings) {
@@ -48,6 +50,7 @@ export class Replica {
         runner: new ControllerRunner(plan, { ...settings, caches: this.#caches, stop, halt }, elector),
       };
     });
+    this.#unfinished = controllers.length;
     const synced = this.#sync().catch((error) => (stop.aborted ? undefined : this.#fail(error)));
     this.ready = synced.then(() => !stop.aborted);
     this.ended = synced.then((ledFirst) => this.#live(ledFirst ?? []));
@@ -58,7 +61,7 @@ export class Replica {
     if (this.#closed.signal.aborted) return;
     this.#stop.abort(new DOMException("The operator is stopping.", "AbortError"));
     const overrun = (): void => {
-      if (this.#halt.signal.aborted) return;
+      if (this.#halt.signal.aborted || this.#unfinished === 0) return;
       this.#end = { type: "overran" };
       this.#settings.log.error({ grace }, "the grace period is over, so the passes in flight are aborted");
       this.#halt.abort(new DOMException("The operator stopped, and its grace period is over.", "AbortError"));
@@ -120,5 +123,6 @@ export class Replica {
     } catch (error) {
       if (error !== signal.reason) this.#fail(error);
     }
+    this.#unfinished--;
   }
 }
