@@ -141,8 +141,7 @@ function leaseOf(
 }
 
 function shardOf({ shard }: StartOptions, plans: readonly Plan[], check: Checker): Selector {
-  if (shard !== undefined) {
-    check.keys("shard", shard, ["name", "labels"]);
+  if (check.keys("shard", shard, ["name", "labels"])) {
     check.report("shard.labels", shard.labels === undefined && "must select this shard's objects");
     check.name("shard.name", shard.name, (name) => {
       const messages = [name, ...plans.map((plan) => leaseName(plan.name, name))].map(checkDnsSubdomain);

@@ -28,11 +28,16 @@ export class Checker {
     this.report(path, message && `${JSON.stringify(value) ?? "it"} ${message}`);
   }
 
-  /** A misspelt option would otherwise be ignored in silence. */
-  keys(path: string, options: object | undefined, known: readonly string[]): void {
-    for (const key of Object.keys(options ?? {})) {
+  /** A misspelt option would otherwise be ignored in silence. Returns whether there is an object to check further. */
+  keys(path: string, options: unknown, known: readonly string[]): options is object {
+    if (typeof options !== "object" || options === null) {
+      this.report(path, options !== undefined && `must be an object, with any of ${known.join(", ")}`);
+      return false;
+    }
+    for (const key of Object.keys(options)) {
       this.report(path ? `${path}.${key}` : key, !known.includes(key) && `no such option. Use ${known.join(", ")}`);
     }
+    return true;
   }
 
   callback(path: string, value: unknown, { required = false } = {}): void {

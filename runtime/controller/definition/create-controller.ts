@@ -109,8 +109,7 @@ function checkResource({ resource, namespace, onError }: ControllerOptions, chec
 }
 
 function checkFinalizer({ finalizer, resource }: ControllerOptions, check: Checker): void {
-  if (finalizer === undefined) return;
-  check.keys("finalizer", finalizer, ["name", "cleanup", "cleanupInvalid"]);
+  if (!check.keys("finalizer", finalizer, ["name", "cleanup", "cleanupInvalid"])) return;
   check.name("finalizer.name", finalizer.name, (name) => {
     const needsDomain = isResource(resource) && isBuiltIn(resource);
     const message = checkQualifiedName(name);
@@ -121,8 +120,7 @@ function checkFinalizer({ finalizer, resource }: ControllerOptions, check: Check
 }
 
 function checkFaults({ faults }: ControllerOptions, check: Checker): void {
-  if (faults === undefined) return;
-  check.keys("faults", faults, ["annotation", "member", "trust"]);
+  if (!check.keys("faults", faults, ["annotation", "member", "trust"])) return;
   check.name("faults.annotation", faults.annotation, checkQualifiedName);
   check.report("faults.member", !isBaggageKey(faults.member) && 'must be a W3C baggage key, such as "acme.fault"');
   check.callback("faults.trust", faults.trust, { required: true });

@@ -86,3 +86,14 @@ test.each([
   ];
   expect(events.map(filters[name](argument))).toEqual(verdicts);
 });
+
+test.each([
+  ["finalizer", null],
+  ["finalizer", "example.com/cleanup"],
+  ["faults", true],
+  ["retry", 5],
+])("says that %s must be an object when it is %j", (option, value) => {
+  expect(() => createController({ name: "a", resource: kinds.Secret, reconcile() {}, [option]: value })).toThrow(
+    `(1 problem):\n  ${option}: must be an object`,
+  );
+});
