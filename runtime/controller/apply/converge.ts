@@ -4,8 +4,9 @@ import type { Resource } from "../../../schema/resource.js";
 import type { Wire } from "../../client/wire.js";
 import { isBuiltIn } from "../definition/built-in.js";
 import { hasCode } from "../has-code.js";
+import { findAbandoned } from "./abandoned.js";
 import { type Emptied, findEmptied, withoutEmptied } from "./emptied.js";
-import type { Applier } from "./fields.js";
+import { type Applier, ownersOf } from "./fields.js";
 import { type Desired, needsApply, receiptFor } from "./necessity.js";
 import { ownedPart } from "./owned-part.js";
 
@@ -31,10 +32,10 @@ export async function converge(
   if (live && owned && !target.always && !needsApply(desired, owned, receipt))
     return { object: live, receipt, sent: false };
 
-  const emptied = findEmptied(desired, live, owned?.fields);
-  const cleared =
-    live && emptied.length > 0 && !isBuiltIn(target.resource) && (await clear(wire, target, live, emptied));
-  const object = await send(wire, target, desired, cleared || live);
+  const custom = live && !isBuiltIn(target.resource) && (await removeAbandoned(wire, target, live));
+  const emptied = findEmptied(desired, custom || live, custom ? ownersOf(custom, target).ours : owned?.fields);
+  const cleared = custom && emptied.length > 0 && (await clear(wire, target, custom, emptied));
+  const object = await send(wire, target, desired, cleared || custom || live);
   // The same apply once more may put back what this one turned to null, and a scenario adds to what is sent.
   const final = (cleared || emptied.length === 0) && !target.always;
   return { object, receipt: final ? receiptFor(desired, ownedPart(object, target, desired)) : undefined, sent: true };
@@ -50,6 +51,13 @@ function send(wire: Wire, target: Convergence, fields: Desired, live: WireObject
   return wire.apply(resource, ref, { ...fields, metadata }, { fieldManager: manager, force: true, subresource });
 }
 
+async function removeAbandoned(wire: Wire, target: Convergence, live: WireObject): Promise<WireObject> {
+  const removals = findAbandoned(target.desired, { ...live, metadata: undefined }, ownersOf(live, target)).map(
+    (path) => ({ op: "remove", path }),
+  );
+  return removals.length > 0 ? patchAt(wire, target, live, removals) : live;
+}
+
 /** Takes our contents out of the values that are to become empty, after which they can be applied empty. */
 async function clear(wire: Wire, target: Convergence, live: WireObject, emptied: Emptied[]): Promise<WireObject> {
   try {
@@ -58,10 +66,17 @@ async function clear(wire: Wire, target: Convergence, live: WireObject, emptied:
     if (!hasCode(error, 422)) throw error;
   }
   // One of them is required, so it cannot be left out even for a moment.
-  const patch = [
-    { op: "replace", path: "/metadata/resourceVersion", value: live.metadata.resourceVersion },
-    ...emptied.map(({ pointer, empty }) => ({ op: "replace", path: pointer, value: empty })),
-  ];
-  const { resource, ref, manager, subresource } = target;
-  return wire.patch(resource, ref, patch, { type: "json", fieldManager: manager, subresource });
+  const replacements = emptied.map(({ pointer, empty }) => ({ op: "replace", path: pointer, value: empty }));
+  return patchAt(wire, target, live, replacements);
+}
+
+/** A JSON patch that is a conflict unless the object is still at the version of `live`. */
+export function patchAt(
+  wire: Wire,
+  { resource, ref, manager, subresource }: Applier & Pick<Convergence, "resource" | "ref">,
+  live: WireObject,
+  operations: readonly object[],
+): Promise<WireObject> {
+  const precondition = { op: "replace", path: "/metadata/resourceVersion", value: live.metadata.resourceVersion };
+  return wire.patch(resource, ref, [precondition, ...operations], { type: "json", fieldManager: manager, subresource });
 }

@@ -40,6 +40,11 @@ export function withoutEmptied(desired: Desired, emptied: readonly Emptied[]): D
   return copy;
 }
 
+/** One step of a JSON pointer. */
+export function pointerStep(name: string | number): string {
+  return `/${String(name).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
 function remove(parent: unknown, [step, ...rest]: Emptied["inDesired"]): void {
   if (Array.isArray(parent)) remove(parent[Number(step)], rest);
   if (!isPlainObject(parent) || step === undefined) return;
@@ -50,10 +55,9 @@ function remove(parent: unknown, [step, ...rest]: Emptied["inDesired"]): void {
 
 function below(inDesired: string | number, inLive: string | number, found: Emptied[]): Emptied[] {
   if (found.length === 0) return found;
-  const token = String(inLive).replaceAll("~", "~0").replaceAll("/", "~1");
   return found.map((each) => ({
     inDesired: [inDesired, ...each.inDesired],
-    pointer: `/${token}${each.pointer}`,
+    pointer: pointerStep(inLive) + each.pointer,
     empty: each.empty,
   }));
 }

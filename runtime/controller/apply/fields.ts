@@ -12,13 +12,32 @@ export interface Applier {
   readonly subresource?: "status" | undefined;
 }
 
+/** Who owns what at one node. */
+export interface Owners {
+  readonly ours: Fields | undefined;
+  readonly others: readonly Fields[];
+}
+
 export function entryOf({ metadata }: KubeObject, { manager, subresource }: Applier): ManagedFieldsEntry | undefined {
   return metadata.managedFields?.find(
     (entry) => entry.manager === manager && entry.operation === "Apply" && entry.subresource === subresource,
   );
 }
 
-export function fieldsOf(entry: ManagedFieldsEntry | undefined): Fields {
+export function ownersOf(object: KubeObject, applier: Applier): Owners & { readonly ours: Fields } {
+  const entry = entryOf(object, applier);
+  const others = (object.metadata.managedFields ?? []).filter((other) => other !== entry);
+  return { ours: fieldsOf(entry), others: others.map(fieldsOf) };
+}
+
+export function below({ ours, others }: Owners, step: string): Owners {
+  return {
+    ours: ours?.[step],
+    others: others.length > 0 ? others.flatMap<Fields>((other) => other[step] ?? []) : others,
+  };
+}
+
+function fieldsOf(entry: ManagedFieldsEntry | undefined): Fields {
   return (entry?.fieldsV1 ?? {}) as Fields;
 }
 

@@ -1,6 +1,6 @@
 import { isPlainObject } from "../../../schema/json.js";
 import type { WireObject } from "../../../schema/object.js";
-import { type Applier, entryOf, type Fields, fieldsOf, ownedItems, stepsOf } from "./fields.js";
+import { type Applier, below, entryOf, type Fields, type Owners, ownedItems, ownersOf, stepsOf } from "./fields.js";
 
 /** What is left of one manager's last apply. */
 export interface OwnedPart {
@@ -14,17 +14,14 @@ export interface OwnedPart {
 /** Nobody is recorded as the owner of an empty list-map or set, so those count that `claimed` has empty too. */
 export function ownedPart(live: WireObject, applier: Applier, claimed: unknown): OwnedPart {
   const entry = entryOf(live, applier);
-  const fields = fieldsOf(entry);
-  const others = (live.metadata.managedFields ?? []).filter((other) => other !== entry).map(fieldsOf);
+  const owners = ownersOf(live, applier);
   const projection = new Projection();
-  const value = projection.ofRecord(live, { ours: fields, others }, claimed);
-  return { value, fields, whole: projection.whole && (entry === undefined || entry.apiVersion === live.apiVersion) };
-}
-
-/** Who owns what at one node. */
-interface Owners {
-  readonly ours: Fields | undefined;
-  readonly others: readonly Fields[];
+  const value = projection.ofRecord(live, owners, claimed);
+  return {
+    value,
+    fields: owners.ours,
+    whole: projection.whole && (entry === undefined || entry.apiVersion === live.apiVersion),
+  };
 }
 
 class Projection {
@@ -71,10 +68,6 @@ class Projection {
     const record = this.ofRecord(value, owners, claimed);
     return Object.keys(record).length > 0 ? record : undefined;
   }
-}
-
-function below({ ours, others }: Owners, step: string): Owners {
-  return { ours: ours?.[step], others: others.length > 0 ? others.flatMap((other) => other[step] ?? []) : others };
 }
 
 function othersOwnInside({ others }: Owners): boolean {

@@ -1,8 +1,10 @@
 import type { KubeObject, WireObject } from "../../../schema/object.js";
 import { refOf } from "../../cache/entry.js";
+import { patchAt } from "../apply/converge.js";
 import { fieldManagers } from "../definition/plan.js";
 import { hasCode } from "../has-code.js";
 import type { Pass } from "./pass.js";
+import { isStoredMistyped } from "./stale-status.js";
 
 const ATTEMPTS = 5;
 
@@ -11,18 +13,33 @@ export function hasFinalizer({ metadata }: KubeObject, name: string): boolean {
 }
 
 /** Resolves to the object with the finalizer, or to undefined when it is gone or on its way out. */
-export async function addFinalizer(pass: Pass, name: string): Promise<WireObject | undefined> {
-  const { plan } = pass.term;
-  // Without the uid, this apply would bring back an object that was just deleted.
-  const body = { metadata: { uid: pass.subject.uid, finalizers: [name] } };
-  const fieldManager = fieldManagers(plan.name).finalizer;
+export async function addFinalizer(pass: Pass, name: string, stored: WireObject): Promise<WireObject | undefined> {
   try {
-    return await pass.wire.apply(plan.resource, refOf(pass.key), body, { fieldManager, force: true });
+    return await writeFinalizer(pass, name, stored);
   } catch (error) {
     if (!hasCode(error, 403, 404, 409, 422)) throw error;
     const live = await pass.readLive();
     if (live && live.metadata.deletionTimestamp === undefined) throw error;
     return undefined;
+  }
+}
+
+async function writeFinalizer({ term, key, wire }: Pass, name: string, stored: WireObject): Promise<WireObject> {
+  const { resource } = term.plan;
+  const { uid, finalizers = [] } = stored.metadata;
+  const [ref, manager] = [refOf(key), fieldManagers(term.plan.name).finalizer];
+  try {
+    // Without the uid, this apply would bring back an object that was just deleted.
+    return await wire.apply(
+      resource,
+      ref,
+      { metadata: { uid, finalizers: [name] } },
+      { fieldManager: manager, force: true },
+    );
+  } catch (error) {
+    if (!isStoredMistyped(error)) throw error;
+    const addition = { op: "add", path: "/metadata/finalizers", value: [...finalizers, name] };
+    return patchAt(wire, { resource, ref, manager }, stored, [addition]);
   }
 }
 

@@ -38,7 +38,7 @@ async function steps(pass: Pass): Promise<Outcome> {
 
   const deleting = stored.metadata.deletionTimestamp !== undefined;
   if (finalizer && decoded.ok && !deleting && !hasFinalizer(stored, finalizer.name)) {
-    stored = await addFinalizer(pass, finalizer.name);
+    stored = await addFinalizer(pass, finalizer.name, stored);
     if (!stored) return DONE;
     decoded = decodeObject(resource, stored);
   }

@@ -10,6 +10,7 @@ import { ownedPart } from "../apply/owned-part.js";
 import { fieldManagers, type Plan } from "../definition/plan.js";
 import { hasCode } from "../has-code.js";
 import type { Pass } from "./pass.js";
+import { isStoredMistyped, replaceStale, staleFields } from "./stale-status.js";
 
 const ATTEMPTS = 5;
 export const STATUS_RECEIPT = "status";
@@ -24,7 +25,17 @@ export function replaceStatus(pass: Pass, status: unknown): Promise<boolean> {
 export function extendStatus(pass: Pass, fields: unknown, wire = pass.wire): Promise<boolean> {
   const { plan } = pass.term;
   assertWritesStatus(plan);
-  return applyStatus(pass, wire, (live) => encodeStatus(plan.resource, fields, lastApplied(plan, live) ?? {}));
+  return applyStatus(pass, wire, (live) => extended(plan, live, fields));
+}
+
+// It is checked as part of the whole status, since another manager may hold a field that is required.
+function extended(plan: Plan, live: WireObject, fields: unknown): Record<string, unknown> {
+  const stale = staleFields(plan, live);
+  const sound = Object.entries(isPlainObject(live.status) ? live.status : {}).filter(([name]) => !stale.includes(name));
+  const whole = encodeStatus(plan.resource, fields, Object.fromEntries(sound));
+  const ours = new Map(Object.entries(lastApplied(plan, live) ?? {}));
+  for (const [name, value] of Object.entries(Object(fields))) if (value !== undefined) ours.set(name, whole[name]);
+  return Object.fromEntries([...ours].filter(([name]) => Object.hasOwn(whole, name)));
 }
 
 /** What is left, on the wire side, of the status that this controller applied last. */
@@ -62,6 +73,10 @@ async function applyStatus(
       pass.keepReceipt(STATUS_RECEIPT, receipt);
       return true;
     } catch (cause) {
+      if (attempt < ATTEMPTS && isStoredMistyped(cause) && staleFields(plan, live).length > 0) {
+        live = await replaceStale(pass, wire, live, status);
+        continue;
+      }
       if (!hasCode(cause, 404, 409) || attempt === ATTEMPTS) throw cause;
       live = await pass.readLive(wire);
       if (live && hasCode(cause, 404)) {

@@ -1,0 +1,49 @@
+import { decodeObject } from "../../../schema/decode.js";
+import { isPlainObject } from "../../../schema/json.js";
+import type { WireObject } from "../../../schema/object.js";
+import { formatPath } from "../../../schema/problem.js";
+import { bodyOf, refOf } from "../../cache/entry.js";
+import { ApiError } from "../../client/api-error.js";
+import type { Wire } from "../../client/wire.js";
+import { patchAt } from "../apply/converge.js";
+import { pointerStep } from "../apply/emptied.js";
+import { fieldManagers, type Plan } from "../definition/plan.js";
+import type { Pass } from "./pass.js";
+
+const MISTYPED = /failed to create (typed live object|manager for existing fields)/;
+
+/** Whether an apply was refused because a stored value no longer has the type that its CRD says. Patches still work. */
+export function isStoredMistyped(error: unknown): boolean {
+  return error instanceof ApiError && error.code === 500 && MISTYPED.test(error.message);
+}
+
+/** The top-level fields of the stored status that do not decode. */
+export function staleFields({ resource }: Plan, live: WireObject): string[] {
+  const decoded = decodeObject(resource, live);
+  const paths = (decoded.ok ? (decoded.statusProblems ?? []) : []).map(({ path }) => `${path}.`);
+  return Object.keys(isPlainObject(live.status) ? live.status : {}).filter((name) => {
+    const field = formatPath(["status", name]);
+    return paths.some((path) => path.startsWith(`${field}.`) || path.startsWith(`${field}[`));
+  });
+}
+
+/** Gives each stale field its value in `status`, or removes it, so that applies work again. */
+export async function replaceStale(
+  pass: Pass,
+  wire: Wire,
+  live: WireObject,
+  status: Record<string, unknown>,
+): Promise<WireObject> {
+  const { plan } = pass.term;
+  const target = { resource: plan.resource, ref: refOf(pass.key), manager: fieldManagers(plan.name).main };
+  const operations = staleFields(plan, live).map((name) => ({
+    op: Object.hasOwn(status, name) ? "replace" : "remove",
+    path: `/status${pointerStep(name)}`,
+    value: status[name],
+  }));
+  const mended = await patchAt(wire, { ...target, subresource: "status" }, live, operations);
+  // Any patch of such an object makes the server forget who owns each field.
+  const owners = live.metadata.managedFields ?? bodyOf(pass.first)?.metadata.managedFields;
+  if (!owners || mended.metadata.managedFields) return mended;
+  return patchAt(wire, target, mended, [{ op: "add", path: "/metadata/managedFields", value: owners }]);
+}
