@@ -54,6 +54,11 @@ export class Dispatcher {
     return [...this.#running.values()].map(({ pass }) => pass);
   }
 
+  /** Whether the object has had a pass, or been woken for one. */
+  knows(key: string): boolean {
+    return this.#tracked.has(key);
+  }
+
   /** Start-up or a resync. It cuts no backoff short, not even that of a pass in flight which is about to fail. */
   offer(key: string): void {
     const failing = this.#tracked.get(key)?.pace.failingSince !== undefined;
@@ -78,9 +83,11 @@ export class Dispatcher {
     }
   }
 
-  endExperiment(key: string, uid: string): void {
-    const pass = this.#running.get(key)?.pass;
-    if (pass?.subject.uid === uid) pass.experiment?.end();
+  /** The object went, or its scenario changed. A pass that began ahead of the watch already has that change. */
+  endExperiment({ type, entry }: Change): void {
+    const pass = this.#running.get(entry.key)?.pass;
+    if (pass?.subject.uid !== entry.uid) return;
+    if (type === "deleted" || isNewer(entry.version, pass.first.version)) pass.experiment?.end();
   }
 
   /** Drops the backoff, timers, receipts and dependencies of an object that is gone or no longer ours. */
@@ -138,7 +145,7 @@ export class Dispatcher {
     if (this.#turn || this.#stopped || this.#busyWorkers >= this.#term.plan.workers) return;
     this.#turn = setImmediate(() => {
       this.#turn = undefined;
-      while (this.#busyWorkers < this.#term.plan.workers) {
+      while (this.#busyWorkers < this.#term.plan.workers && this.#term.leading()) {
         const next = this.#queue.take();
         if (!next) break;
         if (!this.#begin(next.key, next.lane)) this.#queue.done(next.key);

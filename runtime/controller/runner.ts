@@ -116,6 +116,7 @@ export class ControllerRunner {
     const reporter = { resource: plan.resource, controller: plan.name, instance: identity };
     const term: Term = {
       ...{ plan, wire, fence, halt, caches, deps },
+      leading: () => this.#lease.leading,
       primary: this.#primary,
       informerOf: (source) => this.#informers.get(source) ?? caches.informerFor(source),
       readers: new Readers(),

@@ -48,10 +48,11 @@ export class Triggers {
   #objectChanged(change: Change): void {
     const { type, entry, previous } = change;
     const scenarioChanged = previous !== undefined && this.#scenarioOf(previous) !== this.#scenarioOf(entry);
-    if (scenarioChanged || type === "deleted") this.#dispatcher.endExperiment(entry.key, entry.uid);
+    if (scenarioChanged || type === "deleted") this.#dispatcher.endExperiment(change);
     if (type === "deleted" || !(entry.deleting || this.#term.plan.selector.matches(entry.labels))) {
       this.#dispatcher.forget(entry.key, entry.uid);
-    } else if (scenarioChanged || this.#wanted(change)) {
+    } else if ((scenarioChanged && this.#dispatcher.knows(entry.key)) || this.#wanted(change)) {
+      // A filter holds up no experiment, but a scenario brings in no object that the filter has always kept out.
       this.#dispatcher.changed(entry.key, change, true);
     }
   }

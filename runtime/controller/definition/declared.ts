@@ -47,7 +47,7 @@ export function namespacesToList(
 ): (string | undefined)[] {
   const declared = new Set(sourcesOf(plan, "read", resource).map((source) => source.namespace));
   if (resource.scope === "Cluster") return [undefined];
-  if (namespace !== undefined) return [namespace];
+  if (namespace) return [namespace];
   return declared.has(undefined) ? [undefined] : [...declared];
 }
 

@@ -1,6 +1,7 @@
 import type { WireObject } from "../../../schema/object.js";
 import type { PartialManifestOf, Resource } from "../../../schema/resource.js";
 import { bodyOf, type Entry, keyOf, ownerOf, refOf } from "../../cache/entry.js";
+import { ApiError } from "../../client/api-error.js";
 import { converge } from "../apply/converge.js";
 import { sourcesOf } from "../definition/declared.js";
 import { fieldManagers, groupResource } from "../definition/plan.js";
@@ -71,6 +72,7 @@ export class Children {
     const pass = this.#pass;
     const { plan } = pass.term;
     this.#refuse(child, live && objectionTo(plan, pass.subject, child, live, adopt));
+    if (live && !ownerOf(live)) await this.#assertMayAdopt(child);
     const { object, receipt, sent } = await converge(pass.wire, {
       ...child,
       manager: fieldManagers(plan.name).main,
@@ -84,6 +86,16 @@ export class Children {
       pass.log.warn(fields, "a child lacks the labels of its source in owns, so it is neither watched nor pruned");
     }
     return object;
+  }
+
+  /** The cache may not show yet that our object was deleted and this child orphaned, to be spared. */
+  async #assertMayAdopt({ resource, ref }: Child): Promise<void> {
+    const pass = this.#pass;
+    if (pass.first.deleting) return;
+    const owner = await pass.readLive();
+    if (owner && owner.metadata.deletionTimestamp === undefined) return;
+    const message = `${resource.kind} ${keyOf(ref)} is not adopted: its ${pass.term.plan.resource.kind} is being deleted.`;
+    throw new ApiError({ code: 409, message });
   }
 
   /** The object in the way is watched from here on, so that its going is followed by a pass. */

@@ -26,7 +26,7 @@ export function endingOfReturn(returned: unknown): Ending {
     return { outcome: failure(new Error(mistake)) };
   }
   if (error !== undefined && error !== null) return { status, outcome: failure(error) };
-  if (after === undefined) return { status, outcome: DONE };
+  if (after === undefined || after === null) return { status, outcome: DONE };
   try {
     // A deadline that has just passed gives a negative wait, which means now.
     return { status, outcome: { type: "again", after: Math.max(0, parseDuration(after)) } };

@@ -16,6 +16,8 @@ export interface Term {
   readonly wire: Wire;
   /** Throws unless a write may begin. */
   readonly fence: () => void;
+  /** Reads the clock, so it is false when a paused process wakes past its Lease, ahead of `halt`. */
+  readonly leading: () => boolean;
   /** Aborts when the passes in flight must be given up. */
   readonly halt: AbortSignal;
   readonly caches: Caches;
@@ -41,6 +43,8 @@ export class Pass {
   readonly term: Term;
   readonly key: string;
   readonly subject: Ref & { readonly uid: string };
+  /** The object as the pass found it. */
+  readonly first: Entry;
   readonly memory: Memory;
   readonly began = performance.now();
   readonly span: Span;
@@ -63,6 +67,7 @@ export class Pass {
     this.key = entry.key;
     this.subject = { ...refOf(entry.key), uid: entry.uid };
     this.memory = memory;
+    this.first = entry;
     this.#newest = entry;
     const attributes = {
       "kubezod.controller.name": plan.name,
@@ -134,8 +139,11 @@ export class Pass {
   }
 
   #wrote(write: Write): void {
-    this.#written.add(`${write.uid} ${madeItGo(write) ? "gone" : write.object?.metadata.resourceVersion}`);
-    this.term.caches.wrote(write, writerOf(this.term.plan, this.key));
+    const version = madeItGo(write) ? "gone" : write.object?.metadata.resourceVersion;
+    // A write that changes nothing answers with the version before it, which may be someone else's change.
+    const changed = write.uid !== this.subject.uid || version !== this.#newest.version;
+    if (changed) this.#written.add(`${write.uid} ${version}`);
+    this.term.caches.wrote(write, changed ? writerOf(this.term.plan, this.key) : undefined);
   }
 }
 

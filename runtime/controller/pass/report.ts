@@ -40,8 +40,8 @@ export function report(
 }
 
 function isQuiet(pass: Pass, error: Error, failingSince = performance.now()): boolean {
-  const { plan, halt } = pass.term;
-  if (halt.aborted) return true;
+  const { plan, halt, leading } = pass.term;
+  if (halt.aborted || !leading()) return true;
   const causes = causesOf(error);
   const timedOut = pass.abort.signal.aborted;
   if (timedOut || causes.some((cause) => cause instanceof InjectedError)) return false;

@@ -271,3 +271,18 @@ describe("prune", () => {
     await firstError(s).toMatch(message);
   });
 });
+
+test("leaves a child that was orphaned, though the watch has yet to show that its owner went", async () => {
+  const s = await stage(Widget);
+  await s.operate({ owns: [ConfigMap], retry: NEVER, reconcile: applying(ConfigMap) });
+  await s.create("a", note({ data: { a: "1" } }));
+  await until(() => s.get("child", ConfigMap)).toBeDefined();
+  await s.settle();
+  (await s.proxy.watch({ resource: "widgets" })).hold();
+  // What the garbage collector does for `kubectl delete --cascade=orphan`.
+  await s.client.delete(Widget, s.ref("a"), { propagation: "Orphan" });
+  s.proxy.forget();
+  await s.edit("child", { metadata: { ownerReferences: null } }, ConfigMap);
+  await until(() => s.logs.find(({ error }) => error)?.error ?? s.sent()).toMatch(/is being deleted/);
+  expect([s.proxy.find({ verb: "apply" }), s.complaints()]).toEqual([[], []]);
+});

@@ -1,8 +1,8 @@
-import { CoreV1Api } from "@kubernetes/client-node";
+import { CoreV1Api, VersionApi } from "@kubernetes/client-node";
 import { context, propagation } from "@opentelemetry/api";
 import { encodeScenario, filters, InjectedError, kinds } from "kubezod";
 import { expect, test, vi } from "vitest";
-import { installed, stage, until, widgetIn } from "../../support/stage.js";
+import { gate, installed, stage, until, widgetIn } from "../../support/stage.js";
 import { inMemoryTelemetry } from "../../support/telemetry.js";
 
 const Widget = await installed(widgetIn("faults"));
@@ -188,4 +188,67 @@ test("carries its own member to applied children alone, and never in a header", 
 
   await s.edit("a", { metadata: annotated(null) });
   await until(async () => (await carried()).filter(([, each]) => each)).toEqual([]);
+});
+
+test("takes a change for someone else's though an apply that changed nothing answered with it", async () => {
+  const held = gate();
+  const s = await stage(Widget);
+  await s.operate({
+    ...{ owns: [ConfigMap], faults, retry: NEVER, workers: 2 },
+    async reconcile({ spec }, ctx) {
+      await ctx.apply(ConfigMap, { metadata: { name: "child" } });
+      if (spec.size !== 2) return { status: { size: 1 } };
+      await held.wait();
+      return { status: { size: 1 }, error: "down" };
+    },
+  });
+  await s.create("a", {}, annotated(scenario()));
+  await until(() => s.status("a")).toEqual({ size: 1 });
+  await s.edit("a", { spec: { size: 2 } });
+  await held.reached();
+  await s.edit("a", { spec: { size: 3 } });
+  await s.settle();
+  held.open();
+  await until(() => s.passes.at(-1).object.spec.size).toBe(3);
+});
+
+test("gives no pass to an object that the filter keeps out, when it gets a scenario", async () => {
+  const s = await stage(Widget);
+  await s.operate({ faults, filter: ({ object }) => object.metadata.name !== "theirs" });
+  await s.create("theirs");
+  await s.edit("theirs", { metadata: annotated(scenario()) });
+  await s.settle();
+  expect(s.passes).toEqual([]);
+});
+
+test("keeps an experiment going when the watch reports the annotation that the pass already has", async () => {
+  const held = gate();
+  const s = await stage(Widget);
+  await s.operate({
+    ...{ faults, retry: NEVER, workers: 2 },
+    async reconcile({ metadata }, ctx) {
+      if (metadata.annotations) return held.wait().then(() => ctx.fault("here"));
+      watch.hold();
+      await ctx.client.patch(Widget, metadata, { metadata: annotated(scenario({ point: "here", abort: true })) });
+      return { after: 1 };
+    },
+  });
+  const watch = await s.proxy.watch({ resource: "widgets" });
+  await s.create("a");
+  await held.reached();
+  watch.release();
+  await s.settle();
+  held.open();
+  await until(() => s.logged("reconcile failed")).toMatchObject([{ error: "injected fault at here" }]);
+});
+
+test("aborts a path that is no resource", async () => {
+  const s = await stage(Widget);
+  await s.operate({
+    faults,
+    retry: NEVER,
+    reconcile: async (_, ctx) => void (await ctx.client.api(VersionApi).getCode()),
+  });
+  await s.create("a", {}, annotated(scenario({ point: "kube:/version:get", abort: true })));
+  await until(() => s.logged("reconcile failed")[0]?.error).toMatch(/injected fault/);
 });

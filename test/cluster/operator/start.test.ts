@@ -143,6 +143,17 @@ test("refuses a write locally when the process wakes up past its Lease, before a
   );
   await expect(operator.done).rejects.toBeInstanceOf(LeadershipLostError);
   expect([s.passes.length, s.proxy.find({ subresource: "status" })]).toEqual([1, []]);
+  expect(s.logged("reconcile failed")).toEqual([]);
+});
+
+test("begins no pass when the process wakes up past its Lease, before any timer has run", async () => {
+  const s = await stage(Widget);
+  const lease = { duration: "4s", renewDeadline: "3s", retryPeriod: "250ms" };
+  await s.create("a");
+  const setup = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3100);
+  const operator = await s.operate({ setup }, { lease });
+  await expect(operator.done).rejects.toBeInstanceOf(LeadershipLostError);
+  expect(s.passes).toEqual([]);
 });
 
 test("fails when setup throws, with no pass, and releases the Lease", async () => {
@@ -202,4 +213,13 @@ test("splits a fleet into three shards, and leaves an object that moves, finaliz
   await s.remove("w0");
   await until(() => s.get("w0")).toBeUndefined();
   expect([cleaned, passed.filter(([by, of]) => by !== of)]).toEqual([[["y", "w0"]], []]);
+});
+
+test("does not count the release of the Lease against the grace", async () => {
+  const s = await stage(Widget);
+  const operator = await s.operate({});
+  await s.settle();
+  s.proxy.delay({ resource: "leases" }, 600);
+  await operator.stop({ grace: "200ms" });
+  expect([s.complaints(), await holder(s)]).toEqual([[], ""]);
 });
