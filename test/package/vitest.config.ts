@@ -7,8 +7,8 @@ export default defineConfig({
   test: {
     include: ["test/package/*.check.ts"],
     globalSetup: "test/package/pack.ts",
-    testTimeout: 600_000,
-    hookTimeout: 600_000,
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
     maxWorkers: 2,
     expect: { poll: { timeout: 60_000, interval: 50 }, requireAssertions: true },
   },

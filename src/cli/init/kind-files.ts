@@ -32,14 +32,14 @@ export function kindFiles(names: Names): Record<string, string> {
 function goldenOf(names: Names): string {
   const jiti = createJiti(import.meta.url, { fsCache: false, moduleCache: false, virtualModules: { kubezod, zod } });
   const module = Object(jiti.evalModule(resource(names), { filename: resolve("resource.ts") }));
-  return kubezod.toYaml(kubezod.crd(module[names.kind]));
+  return kubezod.toYaml(kubezod.crd(module[names.symbol]));
 }
 
-function resource({ group, version, kind, plural }: Names): string {
+function resource({ group, version, kind, plural, symbol }: Names): string {
   return `import { defineResource, k8s } from "kubezod";
 import { z } from "zod";
 
-export const ${kind} = defineResource({
+export const ${symbol} = defineResource({
   group: "${group}",
   version: "${version}",
   kind: "${kind}",
@@ -60,14 +60,14 @@ export const ${kind} = defineResource({
 `;
 }
 
-function controller({ kind, slug, controller }: Names): string {
+function controller({ kind, symbol, slug, controller }: Names): string {
   return `import { createController, kinds, setCondition } from "kubezod";
-import { ${kind} } from "./resource.js";
+import { ${symbol} } from "./resource.js";
 
 /** Keeps each ${kind}'s message in a ConfigMap, which is deleted with it. */
 export const ${controller} = createController({
   name: "${slug}-controller",
-  resource: ${kind},
+  resource: ${symbol},
   owns: [kinds.ConfigMap],
   async reconcile({ metadata, spec, status }, ctx) {
     const configMap = await ctx.apply(kinds.ConfigMap, {
@@ -103,31 +103,31 @@ test("puts the message in a ConfigMap, and reports that", async () => {
 `;
 }
 
-function crdTest({ kind, slug }: Names): string {
+function crdTest({ symbol, slug }: Names): string {
   return `import { crd, toYaml } from "kubezod";
 import { expect, test } from "vitest";
-import { ${kind} } from "./resource.js";
+import { ${symbol} } from "./resource.js";
 
 // After a change to the schema that you meant, \`npm test -- -u\` rewrites the file.
 test("has the CRD that is checked in", async () => {
-  await expect(toYaml(crd(${kind}))).toMatchFileSnapshot("./${slug}.crd.yaml");
+  await expect(toYaml(crd(${symbol}))).toMatchFileSnapshot("./${slug}.crd.yaml");
 });
 `;
 }
 
-function clusterTest({ kind, slug, controller }: Names): string {
+function clusterTest({ symbol, slug, controller }: Names): string {
   return `import { kinds, start } from "kubezod";
 import { clusterAvailable, startCluster } from "kubezod/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { ${controller} } from "./controller.js";
-import { ${kind} } from "./resource.js";
+import { ${symbol} } from "./resource.js";
 
 // The first run may have to fetch the API server.
 const options = { skip: !(await clusterAvailable()), timeout: 300_000 };
 const patience = { timeout: 30_000 };
 
 test("keeps the ConfigMap in step on a real API server", options, async () => {
-  const cluster = await startCluster({ resources: [${kind}] });
+  const cluster = await startCluster({ resources: [${symbol}] });
   onTestFinished(() => cluster.stop(), patience.timeout);
   const { client } = cluster;
   const operator = await start([${controller}], { client, logLevel: "warn" });
@@ -137,11 +137,11 @@ test("keeps the ConfigMap in step on a real API server", options, async () => {
   const ref = { name: "sample", namespace };
   const message = async () => (await client.get(kinds.ConfigMap, { name: "sample-${slug}", namespace }))?.data?.message;
 
-  await client.create(${kind}, { metadata: ref, spec: { message: "Hello" } });
+  await client.create(${symbol}, { metadata: ref, spec: { message: "Hello" } });
   await expect.poll(message, patience).toBe("Hello");
-  await expect.poll(() => client.get(${kind}, ref), patience).toMatchObject({ status: { configMap: "sample-${slug}" } });
+  await expect.poll(() => client.get(${symbol}, ref), patience).toMatchObject({ status: { configMap: "sample-${slug}" } });
 
-  await client.patch(${kind}, ref, { spec: { message: "Goodbye" } });
+  await client.patch(${symbol}, ref, { spec: { message: "Goodbye" } });
   await expect.poll(message, patience).toBe("Goodbye");
 });
 `;

@@ -10,6 +10,8 @@ export interface Names {
   readonly plural: string;
   /** The kind in kebab-case, for the folder and the controller's name. */
   readonly slug: string;
+  /** What the resource is exported as. */
+  readonly symbol: string;
   /** What the controller is exported as. */
   readonly controller: string;
 }
@@ -26,7 +28,9 @@ export function namesOf(given: { group: string; version: string; kind: string; p
   if (problems.length > 0) throw new UsageError(problems.map(({ path, message }) => `${path}: ${message}`).join("\n"));
   const slug = kind.replace(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, "-").toLowerCase();
   const camel = slug.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-  return { ...names, slug, controller: `${camel}Controller` };
+  // The code that loaders wrap around a module uses these two globals.
+  const symbol = kind === "Object" || kind === "Promise" ? `${kind}Resource` : kind;
+  return { ...names, slug, symbol, controller: `${camel}Controller` };
 }
 
 const ENDINGS: readonly (readonly [RegExp, string])[] = [

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { kindFiles } from "../../../../src/cli/init/kind-files.js";
 import { namesOf, pluralOf, projectNameOf } from "../../../../src/cli/init/names.js";
 
 const given = { group: "example.com", version: "v1", kind: "Note" };
@@ -38,4 +39,9 @@ test.each([
 test("any folder gives a name that suits npm and Kubernetes", () => {
   const names = ["My Operator (2)", "日本語", "kubezod", `${"a".repeat(62)} b`].map(projectNameOf);
   expect(names).toEqual(["my-operator-2", "operator", "operator", "a".repeat(62)]);
+});
+
+test.each(["Object", "Promise", "Error"])("the kind %s, which is also a global, gets a module that loads", (kind) => {
+  const names = namesOf({ ...given, kind });
+  expect(kindFiles(names)[`src/${names.slug}/${names.slug}.crd.yaml`]).toContain(`kind: ${kind}\n`);
 });
