@@ -8,6 +8,8 @@ const TYPES = new Set(["string", "integer", "number", "boolean", "array", "objec
 export function emit(node: Node): JsonSchema {
   const schema: JsonSchema = Object.assign({}, node.nullable ? nullableLimits(node.limits) : node.limits);
   if (TYPES.has(node.kind)) schema.type = node.kind;
+  // The server lets a list pass for a string that has a format. k8s.time() and k8s.bytes() stay as kubebuilder has them.
+  if (node.kind === "string" && schema.format && schema.pattern) addBranch(schema, { minItems: 1, maxItems: 0 });
   if (node.kind === "int-or-string") {
     moveToBranch(schema, "anyOf");
     schema.anyOf = [{ type: "integer" }, { type: "string" }];

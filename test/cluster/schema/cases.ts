@@ -56,6 +56,7 @@ export const patterns: Cases = {
   "a template literal": [z.templateLiteral([z.int(), z.enum(["Mi", "Gi"])]), "1Mi", "Mi", "-1Gi", "1.5Gi"],
 };
 
+// The URL's host is not in Latin-1, on which Node 20's URL.canParse changes its answer once it is optimised.
 export const formats: Cases = {
   email: [z.email(), ...strings("a@b.co a..b@c.de .a@b.co a@b a+b'@c-d.ef é@b.co")],
   uuid: [z.uuid(), "123e4567-e89b-12d3-a456-426614174000", "123e4567-e89b-02d3-a456-426614174000", "x"],
@@ -72,7 +73,7 @@ export const formats: Cases = {
       "https://a.b#f mailto:a@b example.com /a http:// http://?a http://:80 https://a:65535 https://a:65536 https://a:b",
     ),
     ...strings(
-      "http://u:p@a http://[::1]:80/ a:b http:a.b http://a<b http://é.example file:///a https://a/b^c http://a:b@c:1",
+      "http://u:p@a http://[::1]:80/ a:b http:a.b http://a<b http://例.example file:///a https://a/b^c http://a:b@c:1",
     ),
     ...["", "not a url", " http://a.b ", "http://a b/", "http://a/b c", "ht\ntp://a", "http://a b@c"],
   ],
@@ -94,6 +95,7 @@ export const formats: Cases = {
     ...strings("2024-01-01T00:00:00+01:00 2024-01-01T00:00:00+25:00"),
   ],
   "local datetime": [z.iso.datetime({ local: true }), ...strings("2024-01-01T00:00 2024-01-01T00:00:00Z 2024-01-01")],
+  "a list in place of a date": [z.iso.date(), "2024-01-01", [], ["2024-01-01"]],
   "datetime in minutes": [z.iso.datetime({ precision: -1 }), ...strings("2024-01-01T00:00Z 2024-01-01T00:00:00Z")],
   date: [z.iso.date(), ...strings("2024-02-29 2100-02-29 0000-02-29 2024-1-1")],
   time: [z.iso.time(), ...strings("23:59 24:00 01:02:03.4 01:02:03Z")],

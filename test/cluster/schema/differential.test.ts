@@ -15,7 +15,7 @@ const SEED = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const VALUES_EACH = 40;
 const AT_ONCE = 25;
 
-type Outcome = "accepted" | "refused" | "null pruned" | "null item" | { disagreement: string };
+type Outcome = "accepted" | "refused" | "null pruned" | "listed" | { disagreement: string };
 
 /** The listed case: the server drops a null from a field that is not nullable, and then judges what is left. */
 function hasNullField(value: unknown): boolean {
@@ -23,15 +23,25 @@ function hasNullField(value: unknown): boolean {
   return isPlainObject(value) && Object.values(value).some((field) => field === null || hasNullField(field));
 }
 
-/** The other listed case: in a list whose items have no single type, the server cannot refuse a null. */
-function hasUntypedNullItem(value: unknown, schema: JsonSchema | undefined): boolean {
+/** The listed cases of a wrong type: a null among items of no single type, and a list for a time or bytes. */
+function hasUnseenType(value: unknown, schema: JsonSchema | undefined): boolean {
   if (Array.isArray(value)) {
+    if (schema?.type === "string" && schema.format && !schema.pattern) return true;
     const untyped = schema?.items?.["x-kubernetes-preserve-unknown-fields"] && !schema.items.type;
-    return value.some((item) => (item === null ? untyped : hasUntypedNullItem(item, schema?.items)));
+    return value.some((item) => (item === null ? untyped : hasUnseenType(item, schema?.items)));
   }
   if (!isPlainObject(value) || !schema) return false;
   return Object.entries(value).some(([key, field]) =>
-    hasUntypedNullItem(field, propertyOf(schema, key) ?? valuesOf(schema)),
+    hasUnseenType(field, propertyOf(schema, key) ?? valuesOf(schema)),
+  );
+}
+
+/** The listed case of a regex without the u flag, which a union lets meet its other member's emoji. */
+function hasHalves(value: unknown, code: string): boolean {
+  return (
+    /union|xor/i.test(code) &&
+    /\.regex\(\/[^/]*\/[ims]*\)/.test(code) &&
+    /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(value))
   );
 }
 
@@ -42,8 +52,8 @@ async function compare(manifest: CustomResourceDefinition, { code, schema }: Sam
   if (!server.ok) return zod.success ? disagree(`only the server refuses: ${server.body.message}`) : "refused";
 
   const stored = schema.safeParse(server.body.spec);
-  if (!stored.success && hasUntypedNullItem({ spec }, manifest.spec.versions[0].schema.openAPIV3Schema))
-    return "null item";
+  const root = manifest.spec.versions[0].schema.openAPIV3Schema;
+  if (!zod.success && !stored.success && (hasUnseenType({ spec }, root) || hasHalves(spec, code))) return "listed";
   if (!zod.success) return hasNullField(spec) && stored.success ? "null pruned" : disagree("only Zod refuses");
   // Decoding has work left to do where a variant has a default, and turns a quantity's number into a string.
   const finished = /union|Union|xor|tuple|quantity/.test(code) ? stored.data : server.body.spec;
@@ -82,7 +92,7 @@ test("the server accepts every CRD, and judges and defaults each value as Zod do
   const count = (kind: Outcome) => outcomes.filter((outcome) => outcome === kind).length;
   const refusedSchemas = (trials.at(-1)?.index ?? 0) + 1 - SCHEMAS;
   console.info(
-    `${SCHEMAS} schemas (and ${refusedSchemas} that crd() refused), ${outcomes.length} values: both accept ${count("accepted")}, both refuse ${count("refused")}, a null was pruned in ${count("null pruned")}, a null item passed in ${count("null item")}`,
+    `${SCHEMAS} schemas (and ${refusedSchemas} that crd() refused), ${outcomes.length} values: both accept ${count("accepted")}, both refuse ${count("refused")}, a null was pruned in ${count("null pruned")}, other listed cases ${count("listed")}`,
   );
   expect(outcomes.flatMap((outcome) => (typeof outcome === "object" ? outcome.disagreement : []))).toEqual([]);
   expect(outcomes).toHaveLength(SCHEMAS * VALUES_EACH);

@@ -2,12 +2,14 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { crd } from "../../../schema/crd.js";
+import { k8s } from "../../../schema/k8s.js";
 import { widget } from "../../schema/translate/widget.js";
 import { create, install, uninstall } from "./judge.js";
 
 const cases: [name: string, schema: z.ZodType, value: unknown][] = [
   ["a null in an optional field", z.string().optional(), null],
   ["a null item among several types", z.array(z.union([z.string(), z.boolean()])), [null]],
+  ["a list in place of a time", k8s.time(), []],
   ["a number that is nearly whole", z.int(), 1.0000000001],
   ["an emoji under a count without the u flag", z.string().regex(/^.{1,2}$/), "😀😀"],
   ["a URL that only a parser can fault", z.url(), "http://[::g]/"],
