@@ -6,12 +6,16 @@ const WORTH_SETTING_APART = 24;
 /** About what a field's type takes in a declaration, and half the length past which TypeScript refuses to emit one. */
 const FIELD_LENGTH = 60;
 const LONGEST_TYPE = 500_000;
+/** Objects and lists inside one another whose Zod type TypeScript can still work out in one go, with room to spare. */
+const DEEPEST_TYPE = 12;
 
 /** A shape that gets a name. */
 export interface Constant {
   readonly shape: Shape;
   /** Its type needs a name too, to keep declarations short. */
   readonly sealed: boolean;
+  /** TypeScript must work its type out here, since from the top that would be too deep. */
+  readonly settled: boolean;
 }
 
 /** The shapes that get a name, each after those that it uses: what repeats, and objects too large to read in place. */
@@ -48,7 +52,17 @@ export function constantsOf(roots: readonly Expression[]): Constant[] {
     sizes.set(shape, named.has(shape) ? 1 : size);
   }
   const sealed = tooLongToRepeat(named, roots);
-  return [...named].map((shape) => ({ shape, sealed: sealed.has(shape) }));
+  const heights = new Map<Expression, number>();
+  for (const shape of ordered) heights.set(shape, heightOf(shape.body, heights));
+  const deep = roots.some((root) => heightOf(root, heights) > DEEPEST_TYPE);
+  const settles = (shape: Shape): boolean => deep && (heights.get(shape) ?? 0) > 2;
+  return [...named].map((shape) => ({ shape, sealed: sealed.has(shape), settled: settles(shape) }));
+}
+
+function heightOf(expression: Expression, known: ReadonlyMap<Expression, number>): number {
+  if (expression.kind === "shape") return known.get(expression) ?? 0;
+  const nests = expression.kind === "call" && /^(array|record|object|looseObject)$/.test(expression.method);
+  return Number(nests) + partsOf(expression).reduce((most, part) => Math.max(most, heightOf(part, known)), 0);
 }
 
 /** A declaration writes out the type of each constant that it uses. These are the largest, until each one fits. */

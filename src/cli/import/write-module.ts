@@ -94,10 +94,15 @@ function header(roots: readonly Expression[]): string {
   ].join("\n");
 }
 
-function declare({ shape, sealed }: Constant, name: string, printer: Printer, identifiers: Identifiers): string {
+function declare(
+  { shape, sealed, settled }: Constant,
+  name: string,
+  printer: Printer,
+  identifiers: Identifiers,
+): string {
   const inner = sealed ? identifiers.take(`${name}Whole`) : name;
   const start = `const ${inner} = `;
-  const statement = `${start}${printer.print(shape.body, "", start.length)};`;
+  const statement = `${start}${printer.print(shape.body, "", start.length)}${settled ? " satisfies z.ZodType" : ""};`;
   if (!sealed) return statement;
   return [
     statement,

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { crd } from "../../../../schema/crd.js";
-import type { Schema } from "../../../../src/cli/crds/crd-model.js";
 import { parseCrd } from "../../../../src/cli/crds/parse-crd.js";
 import { writeModule } from "../../../../src/cli/import/write-module.js";
 import { schemaDifferences } from "../../../corpus/differences.js";
@@ -46,14 +45,13 @@ const textual: Choices = {
 };
 
 /** The fixed keywords, with a few of the others. */
-function node(fixed: Choices, others: Choices): fc.Arbitrary<Schema> {
-  const optional = { ...anywhere, ...others };
+function node(fixed: Choices, others: Choices): fc.Arbitrary<object> {
   return fc
-    .subarray(Object.keys(optional), { maxLength: 4 })
-    .chain((keys) => fc.record({ ...Object.fromEntries(keys.map((key) => [key, optional[key]])), ...fixed }));
+    .subarray(Object.entries({ ...anywhere, ...others }), { maxLength: 4 })
+    .chain((chosen) => fc.record({ ...Object.fromEntries(chosen), ...fixed }));
 }
 
-function schemas(depth: number): fc.Arbitrary<Schema> {
+function schemas(depth: number): fc.Arbitrary<object> {
   const leaves = [
     node({ type: of("string") }, textual),
     node({ type: of("integer", "number") }, numeric),

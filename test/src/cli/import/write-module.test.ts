@@ -145,6 +145,12 @@ test("a schema that repeats a large shape many times still has declarations that
   expect(typeErrors([save(source)])).toEqual([]);
 });
 
+test("a deeply nested schema is not too deep for TypeScript", () => {
+  let field = text;
+  for (let level = 0; level < 45; level++) field = level % 3 ? object({ a: field }) : { type: "array", items: field };
+  expect(typeErrors([save(writeModule([crdWithFields({ field })]).source)])).toEqual([]);
+});
+
 describe("versions", () => {
   const version = (name: string, flags: Partial<CrdVersion>): CrdVersion => ({
     name,
