@@ -1,6 +1,7 @@
 export { type Condition, type ConditionUpdate, setCondition } from "./conditions.js";
-export { crd } from "./crd.js";
+export { type CustomResourceDefinition, crd } from "./crd.js";
 export { type Duration, parseDuration } from "./duration.js";
+export type { K8sCheck } from "./k8s/marker.js";
 export { k8s } from "./k8s.js";
 export { kinds } from "./kinds.js";
 export type { KubeObject, ManagedFieldsEntry, ObjectMeta, OwnerReference, Ref } from "./object.js";

@@ -9,10 +9,10 @@ const metadata = { name: "red", uid: "red-uid" };
 const ownerReferences = [{ apiVersion: Tenant.apiVersion, kind: Tenant.kind, ...metadata, controller: true }];
 const sharing = { metadata, spec: { secretSelector: { matchLabels: { share: "yes" } } } };
 
-const source = (name: string, share = "yes", type = "Opaque") => ({
+const source = (name: string, share = "yes") => ({
   kind: "Secret",
   metadata: { name, namespace: SOURCE_NAMESPACE, labels: { share } },
-  type,
+  type: "Opaque",
   data: { key: "dmFsdWU=" },
 });
 const child = (kind: string, name: string) => ({ kind, metadata: { name, namespace: "red", ownerReferences } });
@@ -59,17 +59,6 @@ test("the selected Secrets are copied, and the copy of one that stopped matching
   expect(pass.applied(kinds.Secret)).toMatchObject([{ ...named("pull")[0], data: { key: "dmFsdWU=" } }]);
   expect(pass.pruned(kinds.Secret)).toMatchObject(named("old"));
   expect(pass.status?.secrets).toEqual(["pull"]);
-});
-
-test("a copy of another type than its source is pruned rather than applied", async () => {
-  const objects = [source("pull", "yes", "example.com/token"), copy("pull")];
-
-  const pass = await reconcileOnce(controller, sharing, { objects });
-
-  expect(pass.applied(kinds.Secret)).toEqual([]);
-  expect(pass.pruned(kinds.Secret)).toMatchObject(named("pull"));
-  expect(pass.events).toMatchObject([{ reason: "ReplacingSecret" }]);
-  expect(pass.status?.conditions).toMatchObject([{ status: "False", reason: "ReplacingSecret" }]);
 });
 
 test("a tenant's own Secret is left alone, and does not hold up the others", async () => {

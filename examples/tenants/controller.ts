@@ -47,11 +47,9 @@ export const controller = createController({
     if (quota) await ctx.apply(kinds.ResourceQuota, { metadata: { name: "tenant", namespace }, spec: { hard: quota } });
     await ctx.prune(kinds.ResourceQuota);
 
-    const { copied, replacing, taken } = await copySecrets(tenant, ctx);
-    for (const name of replacing) ctx.event("Normal", "ReplacingSecret", `The type of the Secret ${name} changed.`);
+    const { copied, taken } = await copySecrets(tenant, ctx);
 
     let conditions = ready(tenant, "True", "Provisioned", "Everything is in place.");
-    if (replacing.length > 0) conditions = notReady("ReplacingSecret", `Replacing ${replacing.join(", ")}.`);
     if (taken.length > 0) conditions = notReady("SecretTaken", `The namespace has its own ${taken.join(", ")}.`);
     return { status: { secrets: copied, conditions } };
   },

@@ -8,15 +8,13 @@ export const SOURCE_NAMESPACE = "shared-secrets";
 /** The names of the selected Secrets, by what became of each. */
 export interface Copies {
   copied: string[];
-  /** The old copy is deleted, and the next pass makes the new one. */
-  replacing: string[];
   /** The tenant has a Secret of its own by that name. */
   taken: string[];
 }
 
 /** Copies the selected Secrets into the tenant's namespace, and deletes every other copy. */
 export async function copySecrets(tenant: ObjectOf<typeof Tenant>, ctx: Context<typeof Tenant>): Promise<Copies> {
-  const copies: Copies = { copied: [], replacing: [], taken: [] };
+  const copies: Copies = { copied: [], taken: [] };
   const labels = tenant.spec.secretSelector;
   // A list without labels would give every Secret.
   const sources = labels ? await ctx.list(kinds.Secret, { namespace: SOURCE_NAMESPACE, labels }) : [];
@@ -27,11 +25,9 @@ export async function copySecrets(tenant: ObjectOf<typeof Tenant>, ctx: Context<
     if (existing && !controls(tenant, existing)) {
       // An apply would fail, and a failed apply stops the prune that withdraws other copies.
       copies.taken.push(ref.name);
-    } else if (existing && existing.type !== type) {
-      // A Secret's type cannot change. Left out, the copy is pruned, and its deletion starts the next pass.
-      copies.replacing.push(ref.name);
     } else {
-      await ctx.apply(kinds.Secret, { metadata: ref, type, data });
+      // A Secret's type cannot change.
+      await ctx.apply(kinds.Secret, { metadata: ref, type, data }, { recreate: true });
       copies.copied.push(ref.name);
     }
   }

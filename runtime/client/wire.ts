@@ -157,14 +157,18 @@ export class Wire {
     });
     const request = { method: "DELETE", path, headers: WRITE, body, signal: this.signal, action: `delete ${label}` };
     const response = await this.send(request);
-    if (isAbsent(request, response)) return;
+    const whole = { name: ref.name, namespace: this.#namespaceOf(resource, ref.namespace) };
+    if (isAbsent(request, response)) {
+      // Without a uid there is no telling which object of this name a cache should stop showing.
+      if (uid !== undefined) this.#binding.onWrite?.({ resource, ref: whole, verb: "delete", object: undefined, uid });
+      return;
+    }
     if (response.status >= 300) throw refusalOf(request, response);
 
     const answer = parseJson(response.body.toString());
     const status = isRecord(answer) && answer.kind === "Status" ? answer : undefined;
     const object = status ? undefined : asObject(resource, answer);
     const deleted = object?.metadata.uid ?? (isRecord(status?.details) ? textOf(status.details.uid) : undefined) ?? uid;
-    const whole = { name: ref.name, namespace: this.#namespaceOf(resource, ref.namespace) };
     this.#binding.onWrite?.({ resource, ref: whole, verb: "delete", object, uid: deleted });
   }
 

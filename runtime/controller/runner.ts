@@ -9,12 +9,12 @@ import { describeError } from "../telemetry/causes.js";
 import { ControllerMetrics, type ControllerReadings } from "../telemetry/controller-metrics.js";
 import type { Logger } from "../telemetry/logger.js";
 import { meterOf, type TelemetryOptions, tracerOf } from "../telemetry/providers.js";
+import { startTimer } from "../timer.js";
 import { fieldManagers, groupResource, type Plan, type PlannedSource } from "./definition/plan.js";
 import { Dispatcher } from "./dispatcher.js";
 import { EventRecorder } from "./events/recorder.js";
 import type { Term } from "./pass/pass.js";
 import { Readers } from "./readers.js";
-import { startTimer } from "./scheduling/timer.js";
 import { Triggers } from "./triggers.js";
 import { whenAborted } from "./when-aborted.js";
 

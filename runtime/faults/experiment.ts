@@ -1,9 +1,8 @@
 import { type Span, trace } from "@opentelemetry/api";
 import { parseDuration } from "../../schema/duration.js";
+import { startTimer } from "../timer.js";
 import { InjectedError } from "./injected-error.js";
 import { type FoundScenario, ruleFor, type Scenario } from "./scenario.js";
-
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** One scenario during one pass. Once it has ended it injects nothing more, and its delays return at once. */
 export class Experiment {
@@ -48,12 +47,12 @@ export class Experiment {
     signal?.throwIfAborted();
     await new Promise<void>((resolve) => {
       const wake = (): void => {
-        clearTimeout(timer);
+        cancel();
         signal?.removeEventListener("abort", wake);
         this.#sleepers.delete(wake);
         resolve();
       };
-      const timer = setTimeout(wake, Math.min(delay, LONGEST_TIMER));
+      const cancel = startTimer(delay, wake);
       signal?.addEventListener("abort", wake);
       this.#sleepers.add(wake);
     });

@@ -6,28 +6,30 @@ import { describeError } from "../telemetry/causes.js";
 
 /** Lists one item of each resource, so that a missing CRD or permission fails the start rather than stalling it. */
 export async function preflight(wire: Wire, scopes: readonly WatchScope[]): Promise<void> {
-  const failures: { advice: string; cause: unknown }[] = [];
-  await Promise.all(
-    scopes.map(async (scope) => {
-      const { resource, namespace, optional } = scope;
-      try {
-        await wire.page(resource, { namespace, metadataOnly: true, limit: 1 });
-      } catch (cause) {
-        if (!(optional && hasCode(cause, 404))) failures.push({ advice: adviceFor(scope, cause), cause });
-      }
-    }),
-  );
+  const attempts = scopes.map(async (scope) => {
+    const { resource, namespace, optional } = scope;
+    try {
+      await wire.page(resource, { namespace, metadataOnly: true, limit: 1 });
+      return [];
+    } catch (cause) {
+      return optional && hasCode(cause, 404) ? [] : [{ advice: adviceFor(scope, cause), cause }];
+    }
+  });
+  const failures = (await Promise.all(attempts)).flat();
   if (failures.length === 0) return;
   const lines = [...new Set(failures.map(({ advice }) => `  ${advice}`))].sort();
-  throw new Error(["The operator cannot start:", ...lines].join("\n"), { cause: failures[0]?.cause });
+  // One refusal in the server's own words is enough to name the account.
+  const { cause } = failures.find((failure) => hasCode(failure.cause, 403)) ?? failures[0] ?? {};
+  const words = hasCode(cause, 403, 404)
+    ? [`\`kubezod generate\` writes the CRDs and the RBAC. ${describeError(cause)}`]
+    : [];
+  throw new Error(["The operator cannot start:", ...lines, ...words].join("\n"), { cause });
 }
 
 function adviceFor({ resource, namespace }: WatchScope, error: unknown): string {
   const name = groupResource(resource);
-  if (hasCode(error, 404)) {
-    return `The cluster does not serve ${resource.kind} at ${resource.apiVersion}. Install the CRD ${name} first.`;
-  }
+  if (hasCode(error, 404))
+    return `Install the CRD ${name}: the cluster does not serve ${resource.kind} at ${resource.apiVersion}.`;
   if (!hasCode(error, 403)) return describeError(error);
-  const where = namespace === undefined ? "across the cluster" : `in the namespace ${namespace}`;
-  return `Grant the permission to list and watch ${name} ${where}. ${describeError(error)}`;
+  return `Grant the permission to list and watch ${name} ${namespace ? `in the namespace ${namespace}` : "across the cluster"}.`;
 }

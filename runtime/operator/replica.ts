@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { Caches } from "../cache/caches.js";
 import { ControllerRunner } from "../controller/runner.js";
-import { startTimer } from "../controller/scheduling/timer.js";
 import { whenAborted } from "../controller/when-aborted.js";
+import { startTimer } from "../timer.js";
 import { Elector } from "./election/elector.js";
 import type { OperatorSettings } from "./options.js";
 import { preflight } from "./preflight.js";

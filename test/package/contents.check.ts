@@ -9,8 +9,8 @@ const { tarball, files, consumer } = inject("packed");
 
 test("holds a fresh build, and no tests, benchmarks or examples", () => {
   expect(files).toEqual(expect.arrayContaining(["LICENSE", "dist/src/index.js", "dist/src/cli/main.js"]));
-  const built = /^dist\/(src|runtime|schema)\/[\w/-]+\.(c?js|d\.c?ts)$/;
-  const others = ["LICENSE", "README.md", "package.json", "dist/yaml-for-bundlers.js"];
+  const built = /^dist\/(src|runtime|schema|chunks)\/[\w/-]+\.(c?js|d\.c?ts)$/;
+  const others = ["LICENSE", "README.md", "package.json", "dist/yaml.LICENSE"];
   expect(files.filter((file) => !built.test(file) && !others.includes(file))).toEqual([]);
 });
 

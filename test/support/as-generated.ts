@@ -2,7 +2,6 @@ import { readFile } from "node:fs/promises";
 import { expect, vi } from "vitest";
 import { parse } from "yaml";
 import { type Client, clientOn, wireOf } from "../../runtime/client/client.js";
-import type { PolicyRule } from "../../runtime/controller/definition/options.js";
 import { isController, planOf } from "../../runtime/controller/definition/plan.js";
 import { kinds } from "../../schema/kinds.js";
 import type { Resource } from "../../schema/resource.js";
@@ -11,8 +10,7 @@ import { exportsOf } from "../../src/cli/load-module.js";
 import type { Cluster } from "../../src/testing/cluster/cluster.js";
 import { installCrds } from "../../src/testing/cluster/crds.js";
 import type { Endpoint } from "../../src/testing/cluster/endpoint.js";
-
-const NAME = "operator";
+import { GENERATED_NAME } from "../../src/testing/cluster/generated-account.js";
 
 /**
  * Applies what `kubezod generate` writes for a module's exports, and resolves with the client of its ServiceAccount
@@ -22,11 +20,11 @@ const NAME = "operator";
  * On the shared cluster it takes up to 30 s for a kind that is new and has children, so call it once for a file.
  */
 export async function clientAsGenerated(
-  cluster: Pick<Cluster, "client" | "clientFor" | "kubeconfig">,
+  cluster: Pick<Cluster, "client" | "clientAsGenerated" | "kubeconfig">,
   module: Record<string, unknown>,
   { namespace }: { namespace: string },
 ): Promise<Client> {
-  const { parts } = manifestsOf(module, { name: NAME, namespace, image: "example.com/operator:1" });
+  const { parts } = manifestsOf(module, { name: GENERATED_NAME, namespace, image: "example.com/operator:1" });
   const labels = {
     "pod-security.kubernetes.io/enforce": "restricted",
     "pod-security.kubernetes.io/warn": "restricted",
@@ -44,10 +42,8 @@ export async function clientAsGenerated(
       },
     }),
   );
-  for (const manifest of [...parts["rbac.yaml"], ...parts["deployment.yaml"]]) {
-    const resource: Resource = kinds[manifest.kind as keyof typeof kinds];
-    await admin.apply(resource, manifest);
-  }
+  const client = await cluster.clientAsGenerated(module, { namespace });
+  for (const deployment of parts["deployment.yaml"]) await admin.apply(kinds.Deployment, deployment);
   // A pod of our own gets the verdict at once, where the Deployment's would wait for two controllers.
   const { template } = Object(parts["deployment.yaml"][0]).spec;
   const pod = await admin.create(kinds.Pod, {
@@ -57,11 +53,6 @@ export async function clientAsGenerated(
   await admin.delete(kinds.Pod, pod.metadata);
   expect(warnings, "the server's warnings").toEqual([]);
 
-  const client = await cluster.clientFor({ namespace, serviceAccount: NAME });
-  for (const manifest of parts["rbac.yaml"]) {
-    const rules: PolicyRule[] = Object(manifest).rules ?? [];
-    for (const rule of rules) await untilAllowed(client, manifest.metadata.namespace, rule);
-  }
   for (const { resource, sources } of exportsOf(module, isController).map(planOf)) {
     if (sources.some(({ role }) => role === "owns")) await untilKnownAsOwner(client, admin, resource);
   }
@@ -90,19 +81,4 @@ async function endpointOf(kubeconfig: string): Promise<Endpoint> {
   const { clusters, users } = parse(await readFile(kubeconfig, "utf8"));
   const { server, "certificate-authority-data": authority } = clusters[0].cluster;
   return { server, ca: Buffer.from(authority, "base64").toString(), token: users[0].user.token };
-}
-
-async function untilAllowed(client: Client, namespace: string | undefined, rule: PolicyRule): Promise<void> {
-  const [verb, path, name] = [rule.verbs[0], rule.nonResourceURLs?.[0], rule.resourceNames?.[0]];
-  const [resource, subresource] = rule.resources?.[0]?.split("/") ?? [];
-  const spec = path
-    ? { nonResourceAttributes: { verb, path } }
-    : { resourceAttributes: { verb, namespace, group: rule.apiGroups?.[0], resource, subresource, name } };
-  await vi.waitFor(
-    async () => {
-      const review = await wireOf(client).create(kinds.SelfSubjectAccessReview, { metadata: {}, spec });
-      expect(review.status, JSON.stringify(spec)).toMatchObject({ allowed: true });
-    },
-    { timeout: 30_000, interval: 25 },
-  );
 }

@@ -5,17 +5,24 @@ import type { LabelSelector } from "../../../schema/selector.js";
 import type { Client } from "../../client/client.js";
 import type { Logger } from "../../telemetry/logger.js";
 
+/** What `ctx.apply` may do beyond applying. */
+export interface ApplyOptions {
+  /** Take over an existing object that has no controller. Without it, that is an error. */
+  adopt?: boolean | undefined;
+  /** Delete the child and make it anew when the manifest changes an immutable field. What it held is lost. */
+  recreate?: boolean | undefined;
+}
+
 /** What a pass can do. `Deps` is what the controller's `setup` returns. */
 export interface Context<R extends Resource = Resource, Deps = unknown> {
   /**
    * Makes a child, of a kind in `owns`, what the manifest says, and returns it. The owner reference and the namespace
-   * are filled in. Nothing is sent when the child already is that. With `adopt`, an existing object that has no
-   * controller becomes a child; without, that is an error.
+   * are filled in. Nothing is sent when the child already is that.
    */
   apply<Child extends Resource>(
     resource: Child,
     manifest: NoInfer<PartialManifestOf<Child>>,
-    options?: { adopt?: boolean | undefined },
+    options?: ApplyOptions,
   ): Promise<ObjectOf<Child>>;
 
   /**
@@ -26,7 +33,7 @@ export interface Context<R extends Resource = Resource, Deps = unknown> {
 
   /**
    * Objects of a kind in `reads` or `owns`, sorted by namespace and name. Without a `namespace`, it covers every one
-   * that the source does. When the answer changes, this object is reconciled again.
+   * that the source does, and without `labels` every object. When the answer changes, this object is reconciled again.
    */
   list<Read extends Resource>(
     resource: Read,
@@ -36,7 +43,7 @@ export interface Context<R extends Resource = Resource, Deps = unknown> {
   /** Whether the cluster serves the kind of an `optional` source. When that changes, this object is reconciled again. */
   has(resource: Resource): boolean;
 
-  /** Deletes this object's children of these kinds that this pass has not applied. Call it after every apply. */
+  /** Deletes this object's children of these kinds that this pass has not applied. Call it after their applies. */
   prune(resource: Resource, ...resources: Resource[]): Promise<void>;
 
   /**

@@ -1,20 +1,21 @@
 import type { WireObject } from "../../../schema/object.js";
 import type { PartialManifestOf, Resource } from "../../../schema/resource.js";
-import { bodyOf, type Entry, keyOf, ownerOf, refOf } from "../../cache/entry.js";
+import { bodyOf, keyOf, ownerOf } from "../../cache/entry.js";
 import { ApiError } from "../../client/api-error.js";
 import { converge } from "../apply/converge.js";
-import { sourcesOf } from "../definition/declared.js";
+import type { ApplyOptions } from "../definition/context.js";
 import { fieldManagers, groupResource } from "../definition/plan.js";
 import { hasCode } from "../has-code.js";
 import { ApplyLedger } from "./apply-ledger.js";
 import { type Child, childOf } from "./child-manifest.js";
-import { appliedByUs, objectionTo, objectionToOwner } from "./ownership.js";
+import { objectionTo, objectionToOwner } from "./ownership.js";
 import type { Pass } from "./pass.js";
 import { knowsAbsent } from "./reads.js";
 
-const PRUNE_ATTEMPTS = 3;
+/** The server has no code for it, and each kind has its own words. */
+const IMMUTABLE = /immutable|cannot change|may not change|updates to \w+ spec for fields other than/;
 
-/** One pass's applies and prunes. */
+/** One pass's applies. */
 export class Children {
   readonly ledger = new ApplyLedger();
   readonly #pass: Pass;
@@ -23,7 +24,8 @@ export class Children {
     this.#pass = pass;
   }
 
-  apply(resource: Resource, manifest: PartialManifestOf<Resource>, adopt: boolean): Promise<WireObject> {
+  apply(resource: Resource, manifest: PartialManifestOf<Resource>, options: ApplyOptions): Promise<WireObject> {
+    const adopt = options.adopt === true;
     return this.ledger.during(async () => {
       const child = childOf(this.#pass.term.plan, this.#pass.subject, resource, manifest);
       const id = this.ledger.note(resource, keyOf(child.ref));
@@ -34,21 +36,18 @@ export class Children {
         // These are the answers to a uid that is no longer there, but also to a manifest that is not valid.
         if (!known || !hasCode(error, 409, 422)) throw error;
         const live = await this.#pass.wire.get(resource, child.ref);
-        if (live?.metadata.uid === known.metadata.uid && !isMetadataOnly(child)) throw error;
+        const same = live?.metadata.uid === known.metadata.uid;
+        const ours = same && ownerOf(live)?.uid === this.#pass.subject.uid;
+        if (ours && options.recreate && changesImmutable(error)) return await this.#recreate(id, child, live);
+        if (same && !isMetadataOnly(child)) throw error;
         return await this.#converge(id, child, live, adopt);
       }
     });
   }
 
-  async prune(resources: readonly Resource[]): Promise<void> {
-    const { term, subject } = this.#pass;
-    const sources = resources.flatMap((resource) => sourcesOf(term.plan, "write", resource));
-    for (const source of sources) {
-      this.ledger.assertComplete();
-      for (const entry of term.informerOf(source).store.controlledBy(subject.uid)) {
-        if (!entry.deleting && !this.ledger.has(source.resource, entry.key)) await this.#delete(source.resource, entry);
-      }
-    }
+  async #recreate(id: string, child: Child, { metadata: { uid, resourceVersion } }: WireObject): Promise<WireObject> {
+    await this.#pass.wire.delete(child.resource, child.ref, { uid, resourceVersion });
+    return this.#converge(id, child, undefined, false);
   }
 
   async #lookUp(child: Child): Promise<WireObject | undefined> {
@@ -104,23 +103,12 @@ export class Children {
     this.#pass.dependOn({ type: "object", kind: groupResource(resource), key: keyOf(ref) });
     throw objection;
   }
+}
 
-  async #delete(resource: Resource, entry: Entry): Promise<void> {
-    const { term, subject, wire } = this.#pass;
-    const ref = refOf(entry.key);
-    const readLive = (): Promise<WireObject | undefined> => wire.get(resource, ref, { metadataOnly: true });
-    let live = bodyOf(entry) ?? (await readLive());
-    for (let attempt = 1; live && ownerOf(live)?.uid === subject.uid && appliedByUs(term.plan, live); attempt++) {
-      this.ledger.assertComplete();
-      const { uid, resourceVersion } = live.metadata;
-      try {
-        return await wire.delete(resource, ref, { uid, resourceVersion, propagation: "Background" });
-      } catch (error) {
-        if (!hasCode(error, 409) || attempt === PRUNE_ATTEMPTS) throw error;
-        live = await readLive();
-      }
-    }
-  }
+/** Whether the manifest's only fault is that it differs in what cannot change, so that a new object would take it. */
+function changesImmutable(error: unknown): boolean {
+  const causes = error instanceof ApiError && error.code === 422 ? (error.details.causes ?? []) : [];
+  return causes.length > 0 && causes.every(({ message = "" }) => IMMUTABLE.test(message));
 }
 
 function isMetadataOnly({ sources }: Child): boolean {

@@ -4,6 +4,7 @@ import { fieldManagers } from "../definition/plan.js";
 import { Children } from "./children.js";
 import { decodeRead } from "./decode-read.js";
 import type { Pass } from "./pass.js";
+import { prune } from "./prune.js";
 import { isServed, readList, readObject } from "./reads.js";
 import { extendStatus } from "./status.js";
 
@@ -43,7 +44,7 @@ export function openContext(pass: Pass): OpenContext {
 
   const ctx: Context = {
     apply: (resource, manifest, options) =>
-      track(async () => decodeRead(resource, await children.apply(resource, manifest, options?.adopt === true))),
+      track(async () => decodeRead(resource, await children.apply(resource, manifest, options ?? {}))),
     get: (resource, target) =>
       track(async () => {
         const object = await readObject(pass, resource, target);
@@ -55,7 +56,7 @@ export function openContext(pass: Pass): OpenContext {
       assertOpen();
       return isServed(pass, resource);
     },
-    prune: (...resources) => track(() => children.prune(resources)),
+    prune: (...resources) => track(() => prune(pass, children.ledger, resources)),
     saveStatus: (fields) =>
       track(async () => {
         if (await extendStatus(pass, fields)) return;

@@ -41,7 +41,9 @@ function escalationWarnings({ name, sources, rbac }: Plan): string[] {
         hasAny(apiGroups, [RBAC]) && hasAny(resources, targets) && hasAny(verbs, [verb]),
     );
     if (granted) return [];
-    const rule = `{ apiGroups: ["${RBAC}"], resources: ["${targets.join('", "')}"], verbs: ["${verb}"] }`;
+    // Without names, `bind` would let the operator make anyone a cluster-admin.
+    const names = verb === "bind" ? ', resourceNames: ["<the roles that it binds>"]' : "";
+    const rule = `{ apiGroups: ["${RBAC}"], resources: ["${targets.join('", "')}"], verbs: ["${verb}"]${names} }`;
     return (
       `${name} owns ${kind}s, which the server refuses if they grant more than the operator holds. ` +
       `Roles need "escalate" and bindings "bind": add ${rule} to its rbac.`

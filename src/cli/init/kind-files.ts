@@ -83,6 +83,16 @@ export const ${controller} = createController({
     });
     return { status: { configMap: configMap.metadata.name, conditions } };
   },
+  // A pass that throws is retried with backoff. This shows why on the object meanwhile.
+  onError: (error, { metadata, status }) => ({
+    conditions: setCondition(status?.conditions, {
+      type: "Ready",
+      status: "False",
+      reason: "Failed",
+      message: error.message,
+      observedGeneration: metadata.generation,
+    }),
+  }),
 });
 `;
 }
@@ -130,7 +140,9 @@ test("keeps the ConfigMap in step on a real API server", options, async () => {
   const cluster = await startCluster({ resources: [${symbol}] });
   onTestFinished(() => cluster.stop(), patience.timeout);
   const { client } = cluster;
-  const operator = await start([${controller}], { client, logLevel: "warn" });
+  // With the permissions that \`kubezod generate\` grants and no others, so that a missing one fails here.
+  const account = await cluster.clientAsGenerated({ ${controller} }, { namespace: await cluster.namespace() });
+  const operator = await start([${controller}], { client: account, logLevel: "warn" });
   onTestFinished(() => operator.stop(), patience.timeout);
 
   const namespace = await cluster.namespace();

@@ -4,6 +4,7 @@ import { type Client, createClient } from "../../../runtime/client/client.js";
 import { connect } from "../../../runtime/client/connect.js";
 import { type Account, createNamespace, tokenFor } from "./accounts.js";
 import { writeKubeconfig } from "./endpoint.js";
+import { generatedAccount } from "./generated-account.js";
 import type { Server } from "./server.js";
 
 /** A real API server for tests, with RBAC on and no nodes. */
@@ -19,6 +20,12 @@ export interface Cluster {
    * and its default namespace is the account's.
    */
   clientFor(account: Account): Promise<Client>;
+  /**
+   * A client with the permissions that `kubezod generate` grants a module's controllers, and no others. `module` is
+   * `{ controller }` or an `import * as`. `namespace` is the operator's own; it must exist, as must those that its
+   * controllers name.
+   */
+  clientAsGenerated(module: Record<string, unknown>, options: { namespace: string }): Promise<Client>;
   /** Closes the cluster's clients, ends its processes and removes its files. Calling it again does nothing more. */
   stop(): Promise<void>;
 }
@@ -31,7 +38,7 @@ export function clusterOn(server: Server): Cluster {
   const assertRunning = (): void => {
     if (stopping) throw new Error("This cluster has been stopped. Start another with startCluster().");
   };
-  return {
+  const cluster: Cluster = {
     client,
     kubeconfig: server.kubeconfig,
     async namespace() {
@@ -46,9 +53,11 @@ export function clusterOn(server: Server): Cluster {
       clients.push(made);
       return made;
     },
+    clientAsGenerated: (module, { namespace }) => generatedAccount(cluster, module, namespace),
     stop() {
       stopping ??= Promise.allSettled(clients.map(async (each) => each.close())).then(() => server.stop());
       return stopping;
     },
   };
+  return cluster;
 }

@@ -8,11 +8,14 @@ import { type Program, Sandbox } from "./sandbox.js";
 import { waitFor } from "./wait-for.js";
 
 const serviceAccountController = "serviceaccount-controller";
+// Without it the roles admin, edit and view are empty, and anyone may bind them.
+const aggregationController = "clusterrole-aggregation-controller";
 
 const defaultControllers = [
   "garbage-collector-controller",
   "namespace-controller",
   serviceAccountController,
+  aggregationController,
   "deployment-controller",
   "replicaset-controller",
 ];
@@ -106,9 +109,15 @@ export class ControlPlane implements Endpoint {
       "--kube-api-burst=1000",
     ]);
     this.#controllerManager = program;
-    if (!controllers.includes(serviceAccountController)) return;
-    const path = "/api/v1/namespaces/default/serviceaccounts/default";
-    await waitFor("kube-controller-manager", () => call(this, path).then(Boolean), [program]);
+    const hasWorked = async (): Promise<boolean> => {
+      if (controllers.includes(serviceAccountController)) {
+        await call(this, "/api/v1/namespaces/default/serviceaccounts/default");
+      }
+      if (!controllers.includes(aggregationController)) return true;
+      // Pod logs reach admin last, by way of view and edit.
+      return (await call(this, "/apis/rbac.authorization.k8s.io/v1/clusterroles/admin")).includes('"pods/log"');
+    };
+    await waitFor("kube-controller-manager", hasWorked, [program]);
   }
 
   /** Kills the API server, runs `whileDown`, and starts it again with the same port, certificate and data. */

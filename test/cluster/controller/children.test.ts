@@ -50,6 +50,54 @@ test("sends a Secret's stringData as data, so that a dropped key goes", async ()
   await until(async () => (await s.get("child", Secret))?.data).toEqual({ a: "w6k=" });
 });
 
+test.each([
+  ["a Secret's type", Secret, { type: "a.io/one" }, { type: "a.io/two" }],
+  ["an immutable ConfigMap", ConfigMap, { immutable: true, data: { a: "1" } }, { immutable: true, data: { a: "2" } }],
+  [
+    "a binding's role",
+    kinds.RoleBinding,
+    ...["view", "edit"].map((name) => ({ roleRef: { kind: "ClusterRole", name } })),
+  ],
+])("makes a child anew for a change of %s, with recreate", async (_, kind, before, after) => {
+  const s = await stage(Widget);
+  await s.operate({ owns: [kind], reconcile: applying(kind, { recreate: true }) });
+  await s.create("a", note(before));
+  await until(() => s.get("child", kind)).toMatchObject(before);
+  await s.edit("a", { spec: note(after) });
+  await until(() => s.get("child", kind)).toMatchObject(after);
+  expect(s.complaints()).toEqual([]);
+});
+
+test.each([
+  ["without recreate", {}, { type: "a.io/two" }],
+  ["when the new manifest has another fault too", { recreate: true }, { type: "a.io/two", stringData: { "a b": "" } }],
+])("deletes no child %s", async (_, options, after) => {
+  const s = await stage(Widget);
+  await s.operate({ owns: [Secret], reconcile: applying(Secret, options) });
+  await s.create("a", note({ type: "a.io/one" }));
+  await until(() => s.get("child", Secret)).toBeDefined();
+  await s.edit("a", { spec: note(after) });
+  await firstError(s).toMatch(/immutable/);
+  expect(s.proxy.find({ verb: "delete" })).toEqual([]);
+});
+
+test("stops showing an object that its delete by uid found gone, while the watch is behind", async () => {
+  const s = await stage(Widget);
+  const { metadata } = await s.client.create(ConfigMap, { metadata: s.ref("old") });
+  s.proxy.onWatch({ resource: "configmaps" }, (watch) => watch.hold());
+  const seen = [];
+  await s.operate({
+    reads: [ConfigMap],
+    async reconcile(_, ctx) {
+      await ctx.client.delete(ConfigMap, metadata, { uid: metadata.uid });
+      seen.push(await ctx.get(ConfigMap, "old"));
+    },
+  });
+  await s.remove("old", ConfigMap);
+  await s.create("a");
+  await until(() => seen).toEqual([undefined]);
+});
+
 test("empties a map in a child that is a custom resource", async () => {
   const s = await stage(Widget);
   await s.operate({ owns: [Part], reconcile: applying(Part) });

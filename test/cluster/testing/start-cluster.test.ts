@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { z } from "zod";
 import { wireOf } from "../../../runtime/client/client.js";
 import { connect } from "../../../runtime/client/connect.js";
+import { createController } from "../../../runtime/controller/definition/create-controller.js";
 import { crd, defineResource, kinds } from "../../../schema/index.js";
 import { call } from "../../../src/testing/cluster/endpoint.js";
 import { type Cluster, startCluster } from "../../../src/testing/index.js";
@@ -48,6 +49,25 @@ describe("a started cluster", () => {
     await expect.poll(() => client.list(kinds.Pod, { namespace })).toEqual([]);
     await client.delete(kinds.Namespace, { name: namespace });
     await expect.poll(() => client.get(kinds.Namespace, { name: namespace })).toBeUndefined();
+  });
+
+  it("fills in the aggregated roles, so that binding one takes the permission that it takes in production", async () => {
+    const { rules } = await cluster.client.get(kinds.ClusterRole, { name: "admin" });
+    expect(rules.flatMap(({ resources }) => resources)).toEqual(expect.arrayContaining(["pods", "rolebindings"]));
+  });
+
+  it("gives a client with what kubezod generate grants a controller, and no more", async () => {
+    const namespace = await cluster.namespace();
+    const controller = createController({
+      name: "widgets",
+      resource: Widget,
+      reads: [kinds.ConfigMap],
+      reconcile() {},
+    });
+    const client = await cluster.clientAsGenerated({ controller }, { namespace });
+    expect(await client.list(kinds.ConfigMap, { namespace })).toEqual([]);
+    await expect(client.list(kinds.Secret, { namespace })).rejects.toMatchObject({ code: 403 });
+    await expect(cluster.clientAsGenerated({ Widget }, { namespace })).rejects.toThrow(/needs a controller/);
   });
 
   it("gives a client that may do only what its ServiceAccount is granted", async () => {

@@ -145,7 +145,7 @@ describe("the warnings", () => {
     const owns = [kinds.Role, kinds.RoleBinding];
     expect(warnings({ owns })).toEqual([
       expect.stringContaining('resources: ["roles"], verbs: ["escalate"]'),
-      expect.stringContaining('resources: ["roles", "clusterroles"], verbs: ["bind"]'),
+      expect.stringContaining('resources: ["roles", "clusterroles"], verbs: ["bind"], resourceNames: ['),
     ]);
     expect(
       warnings({ owns, rbac: [{ apiGroups: [RBAC], resources: ["roles"], verbs: ["bind", "escalate"] }] }),

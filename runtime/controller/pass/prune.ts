@@ -1,0 +1,39 @@
+import type { WireObject } from "../../../schema/object.js";
+import type { Resource } from "../../../schema/resource.js";
+import { bodyOf, type Entry, ownerOf, refOf } from "../../cache/entry.js";
+import { sourcesOf } from "../definition/declared.js";
+import { hasCode } from "../has-code.js";
+import type { ApplyLedger } from "./apply-ledger.js";
+import { appliedByUs } from "./ownership.js";
+import type { Pass } from "./pass.js";
+
+const ATTEMPTS = 3;
+
+/** Deletes the children that this object controls, this controller applied, and this pass did not. */
+export async function prune(pass: Pass, ledger: ApplyLedger, resources: readonly Resource[]): Promise<void> {
+  const { term, subject } = pass;
+  for (const source of resources.flatMap((resource) => sourcesOf(term.plan, "write", resource))) {
+    ledger.assertComplete();
+    for (const entry of term.informerOf(source).store.controlledBy(subject.uid)) {
+      if (!entry.deleting && !ledger.has(source.resource, entry.key))
+        await deleteIfOurs(pass, ledger, source.resource, entry);
+    }
+  }
+}
+
+async function deleteIfOurs(pass: Pass, ledger: ApplyLedger, resource: Resource, entry: Entry): Promise<void> {
+  const { term, subject, wire } = pass;
+  const ref = refOf(entry.key);
+  const readLive = (): Promise<WireObject | undefined> => wire.get(resource, ref, { metadataOnly: true });
+  let live = bodyOf(entry) ?? (await readLive());
+  for (let attempt = 1; live && ownerOf(live)?.uid === subject.uid && appliedByUs(term.plan, live); attempt++) {
+    ledger.assertComplete();
+    const { uid, resourceVersion } = live.metadata;
+    try {
+      return await wire.delete(resource, ref, { uid, resourceVersion, propagation: "Background" });
+    } catch (error) {
+      if (!hasCode(error, 409) || attempt === ATTEMPTS) throw error;
+      live = await readLive();
+    }
+  }
+}
