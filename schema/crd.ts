@@ -18,7 +18,7 @@ interface Outcome {
 }
 
 const OPTIONS =
-  "group version kind plural scope spec status fields description singular shortNames categories rules labels annotations columns scale selectableFields".split(
+  "group version kind plural scope spec status fields description singular shortNames categories rules openapi labels annotations columns scale selectableFields".split(
     " ",
   );
 

@@ -1,5 +1,6 @@
 import type { ZodTypeAny } from "zod/v3";
 import type { $ZodType } from "zod/v4/core";
+import type { JsonSchema } from "./translate/json-schema.js";
 
 /** Whether each object lives in a namespace. */
 export type Scope = "Namespaced" | "Cluster";
@@ -91,6 +92,13 @@ export interface ResourceDefinition<
   readonly categories?: readonly string[] | undefined;
   /** CEL rules that see the whole object. */
   readonly rules?: readonly RootRule[] | undefined;
+  /**
+   * Keywords to lay over the root of the CRD's schema, as `k8s.openapi()` does on a field; Zod does not enforce them.
+   * Each of its `properties` replaces that one field's schema, such as `metadata`'s, and `undefined` removes it.
+   */
+  readonly openapi?:
+    | (Omit<JsonSchema, "properties"> & { properties?: Record<string, JsonSchema | undefined> })
+    | undefined;
   /** Labels of the CRD itself. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
   /** Annotations of the CRD itself. */

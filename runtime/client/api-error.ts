@@ -3,9 +3,13 @@ import { type ApiRequest, type ApiResponse, failureOf } from "./transport.js";
 
 /** What the server adds to a refusal. */
 export interface ApiErrorDetails {
+  /** The name of the object concerned. */
   name?: string;
+  /** Its API group. */
   group?: string;
+  /** Its kind, or for most refusals its plural. */
   kind?: string;
+  /** Its uid, when there is such an object. */
   uid?: string;
   /** One entry for each field that was refused, or that another manager owns. */
   causes?: { reason?: string; message?: string; field?: string }[];

@@ -4,7 +4,7 @@ import { isUnserved, refusalOf } from "./api-error.js";
 import { asObject } from "./as-object.js";
 import { type Binding, DEFAULT_FIELD_MANAGER, type Write } from "./binding.js";
 import type { Channel } from "./channel.js";
-import { isRecord, parseJson, textOf } from "./json.js";
+import { isRecord, jsonForYaml, parseJson, textOf } from "./json.js";
 import { traced } from "./layers/trace.js";
 import { listAll, type Page, type PageOptions, requestPage } from "./pages.js";
 import { collectionAt, labelOf, objectAt, type Place, queryOf } from "./paths.js";
@@ -212,14 +212,6 @@ function metadataOf(body: { metadata?: Partial<ObjectMeta> }): Partial<ObjectMet
 function complete(resource: Resource, body: object, name: string | undefined, namespace: string | undefined): object {
   const { apiVersion = resource.apiVersion, kind = resource.kind }: { apiVersion?: string; kind?: string } = body;
   return { ...body, apiVersion, kind, metadata: { ...metadataOf(body), name, namespace } };
-}
-
-/** The server reads an apply as YAML, which refuses these characters or takes them for line breaks unless escaped. */
-function jsonForYaml(body: object): string {
-  return JSON.stringify(body).replace(
-    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
 
 function isAbsent(request: ApiRequest, response: ApiResponse): boolean {

@@ -13,6 +13,7 @@ export interface FaultRule {
 
 /** The faults to inject into passes over one object. The first rule that matches a point decides. */
 export interface Scenario {
+  /** In the order in which they are tried. */
   rules: readonly FaultRule[];
 }
 

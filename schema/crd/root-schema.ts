@@ -21,14 +21,23 @@ export function rootSchemaOf(definition: ResourceDefinition, report: Report): Js
   for (const [name, schema] of entriesOf(definition.fields, "fields", report)) {
     if (fields.has(name)) {
       const fix =
-        name === "spec" || name === "status" ? "Give it once." : "Remove it; `rules` can check metadata.name.";
+        name === "spec" || name === "status"
+          ? "Give it once."
+          : "Remove it; `rules` or `openapi` can check metadata.name.";
       report(pathTo("fields", name), `the object has this field already. ${fix}`);
     } else fields.set(name, read(schema, pathTo("", name), report));
   }
 
+  const { properties, ...overlay } = Object.fromEntries(entriesOf(definition.openapi, "openapi", report));
+  for (const [name, field] of entriesOf(definition.openapi?.properties, "openapi.properties", report)) {
+    const optional = !fields.has(name) || fields.get(name)?.optional;
+    if (field === undefined) fields.delete(name);
+    else fields.set(name, createNode(pathTo("", name), "opaque", { overlay: field, optional }));
+  }
+
   if (description !== undefined && typeof description !== "string") report("description", "must be a string.");
   const rules = listOf(definition.rules, "rules", report).map((rule) => ({ ...rule }));
-  const schema = translate(createNode("", "object", { fields, description, rules }), report);
+  const schema = translate(createNode("", "object", { fields, description, rules, overlay }), report);
   const statusType = status === undefined ? undefined : schema.properties?.status?.type;
   if (statusType && statusType !== "object")
     report("status", `a status must be an object, and this is of type ${statusType}. Use z.object().`);

@@ -44,11 +44,12 @@ function messageOf(issue: $ZodRawIssue): ReturnType<$ZodErrorMap> {
 type Issue = $ZodIssue | ZodIssue;
 type Outcome = { success: true; data: unknown } | { success: false; error: { issues: readonly Issue[] } };
 
-function run(schema: Schema, value: unknown): Outcome {
+function run(schema: Schema, given: unknown): Outcome {
+  const { functions, asyncTransforms, inheritedNames } = surveyOf(schema);
+  const value = inheritedNames ? withoutPrototypes(given) : given;
   if (!isZod4(schema)) return schema.safeParse(value);
   // safeParse drops the promise of an async function, whose rejection would then end the process. With `async` unset
   // Zod hands the promise back, but leaves its fast path; `zod/mini`'s transforms hand it back only when it is true.
-  const { functions, asyncTransforms } = surveyOf(schema);
   const context = functions && !asyncTransforms ? { error: messageOf } : { error: messageOf, async: asyncTransforms };
   const result = schema._zod.run({ value, issues: [] }, context);
   if (result instanceof Promise) {
@@ -60,6 +61,13 @@ function run(schema: Schema, value: unknown): Outcome {
     success: false,
     error: { issues: result.issues.map((issue) => util.finalizeIssue(issue, context, config())) },
   };
+}
+
+function withoutPrototypes(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPrototypes);
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, withoutPrototypes(item)]);
+  return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
 function problemsOf(issue: Issue, parent: Path): Problem[] {

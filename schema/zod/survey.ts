@@ -9,6 +9,8 @@ export interface Survey {
   functions: boolean;
   /** A transform that is declared `async`. */
   asyncTransforms: boolean;
+  /** A field such as `constructor`, which Zod would find on every object. */
+  inheritedNames: boolean;
 }
 
 const surveys = new WeakMap<Schema, Survey>();
@@ -27,7 +29,7 @@ export function surveyOf(schema: Schema): Survey {
 const MAX_SCHEMAS = 20_000;
 
 function explore(root: Schema): Survey {
-  const survey = { objectDefaults: false, functions: false, asyncTransforms: false };
+  const survey = { objectDefaults: false, functions: false, asyncTransforms: false, inheritedNames: false };
   const cautious = { ...survey, objectDefaults: true, functions: true };
   const seen = new Set([root]);
   try {
@@ -36,6 +38,7 @@ function explore(root: Schema): Survey {
       const shape = shapeOf(schema);
       const fallback = shape.kind === "wrapper" ? shape.fallback?.() : undefined;
       survey.objectDefaults ||= typeof fallback === "function" || (typeof fallback === "object" && fallback !== null);
+      if (shape.kind === "object") survey.inheritedNames ||= Object.keys(shape.fields).some((name) => name in {});
       if (isZod4(schema)) {
         const { def } = schema._zod;
         const transform = "transform" in def ? def.transform : undefined;

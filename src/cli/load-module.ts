@@ -1,9 +1,11 @@
 import { Console } from "node:console";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, extname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join, resolve } from "node:path";
 import { createJiti } from "jiti";
+import { note } from "./output.js";
+import { ownPackage } from "./own-package.js";
 import { causeOf, UsageError } from "./usage-error.js";
 
 /** Whether the path names TypeScript or JavaScript, rather than a manifest. */
@@ -19,6 +21,13 @@ export async function loadModule(path: string): Promise<Record<string, unknown>>
   const file = resolve(path);
   const ownConsole = globalThis.console;
   let stalled = (): void => {};
+  // The exit is immediate, so that the operator sends no request, whatever the module catches.
+  const refuseStart = (): void => {
+    const fix = "Name a module that only exports the controllers, and call run() from another.";
+    note(`error: ${path} starts an operator when it is imported. ${fix}`);
+    process.exit(2);
+  };
+  subscribe("kubezod:start", refuseStart);
   try {
     if (statSync(file).isDirectory()) throw new Error("it is a folder. Name the module that exports the resources");
     if (!isModulePath(file)) throw new Error("it is not a TypeScript or JavaScript module");
@@ -38,24 +47,19 @@ export async function loadModule(path: string): Promise<Record<string, unknown>>
     throw new UsageError(`cannot load ${path}: ${causeOf(cause).trim()}`, { cause });
   } finally {
     process.off("beforeExit", stalled);
+    unsubscribe("kubezod:start", refuseStart);
     globalThis.console = ownConsole;
   }
 }
 
-/** The distinct exported values that pass the test, those inside an exported array or default object included. */
-export function exportsOf<T>(module: Record<string, unknown>, test: (value: unknown) => value is T): T[] {
-  const { default: fallback } = module;
-  const grouped = typeof fallback === "object" && fallback !== null && !test(fallback) ? Object.values(fallback) : [];
-  return [...new Set([...Object.values(module), ...grouped].flat().filter(test))];
-}
-
 /** A module outside any project, such as an old revision saved to a scratch folder, gets the command's own packages. */
 function fallbacks(file: string): Record<string, string> {
-  const own = (path: string): string => fileURLToPath(new URL(path + extname(import.meta.url), import.meta.url));
+  const own = (path: string): string =>
+    join(ownPackage().root, import.meta.url.endsWith(".ts") ? `${path}.ts` : `dist/${path}.js`);
   const alias: Record<string, string> = {};
   if (!folderOf("kubezod", file)) {
-    alias["kubezod/schema"] = own("../../schema/index");
-    alias.kubezod = own("../index");
+    alias["kubezod/schema"] = own("schema/index");
+    alias.kubezod = own("src/index");
   }
   const zod = folderOf("zod", file) ? undefined : folderOf("zod", import.meta.url);
   if (zod) alias.zod = zod;

@@ -139,3 +139,9 @@ test("synchronous transforms and refinements run, and a refinement's own message
   expect(specOf(mini.object({ even }), { even: "2" })).toEqual({ even: 2 });
   expect(problemsOf(mini.object({ even }), { even: "3" })).toEqual([{ path: "spec.even", message: "must be even" }]);
 });
+
+test.each([z, v3])("an absent field is absent, though every object inherits one of its name (%#)", (flavour) => {
+  const item = flavour.object({ constructor: flavour.string().optional(), toString: flavour.string().default("a") });
+  const spec = specOf(flavour.object({ items: flavour.array(item) }), { items: [{}, { constructor: "b" }] });
+  expect(JSON.stringify(spec)).toBe('{"items":[{"toString":"a"},{"constructor":"b","toString":"a"}]}');
+});

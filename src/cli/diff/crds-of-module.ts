@@ -3,7 +3,8 @@ import { isDefined, isResource } from "../../../schema/resource.js";
 import type { Crd } from "../crds/crd-model.js";
 import { parseCrd } from "../crds/parse-crd.js";
 import { distinct } from "../crds/read-crds.js";
-import { exportsOf, loadModule } from "../load-module.js";
+import { exportsOf } from "../exports-of.js";
+import { loadModule } from "../load-module.js";
 import { isRecord } from "../manifests/read-manifests.js";
 import { causeOf, UsageError } from "../usage-error.js";
 

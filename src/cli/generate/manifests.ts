@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { groupResource, isController, type Plan, planOf } from "../../../runtime/controller/definition/plan.js";
 import { crd } from "../../../schema/crd.js";
 import { isDefined, isResource, type Resource } from "../../../schema/resource.js";
-import { exportsOf } from "../load-module.js";
+import { exportsOf } from "../exports-of.js";
 import { deploymentOf } from "./deployment.js";
 import { permissionsOf } from "./permissions.js";
 import { type Identity, labelsOf, type Manifest, rolesOf } from "./roles.js";

@@ -1,4 +1,3 @@
-import { subscribe } from "node:diagnostics_channel";
 import { checkDnsLabel } from "../../../schema/names.js";
 import { toYaml } from "../../../schema/yaml.js";
 import { loadModule } from "../load-module.js";
@@ -50,12 +49,6 @@ function checkOptions(options: GenerateOptions): void {
 }
 
 async function read(path: string, placement: Placement): Promise<Manifests> {
-  // The exit is immediate, so that the operator sends no request, whatever the module catches.
-  subscribe("kubezod:start", () => {
-    const fix = "Name a module that only exports the controllers, and call run() from another.";
-    note(`error: ${path} starts an operator when it is imported. ${fix}`);
-    process.exit(2);
-  });
   const module = await loadModule(path);
   try {
     return manifestsOf(module, placement);

@@ -7,8 +7,6 @@ import { evaluate } from "./evaluate.js";
 import type { Expression } from "./expression.js";
 import { isUnsafe } from "./scalars.js";
 
-const ROOT_DOCUMENTATION = ["title", "example", "externalDocs"] as const;
-
 /**
  * Whatever of a version does not come along. The definition is built and its CRD compared with the original, so this
  * holds for losses that nobody foresaw too.
@@ -17,7 +15,6 @@ export function* lossesOf(original: Crd, version: CrdVersion, options: Expressio
   const { conversion, ...spec } = original.spec;
   const root = version.schema.openAPIV3Schema;
   if (conversion?.strategy === "Webhook") yield "the conversion webhook is left out: a resource has one version.";
-  for (const key of ROOT_DOCUMENTATION) if (root[key] !== undefined) yield `the root's ${key} is left out.`;
   yield* roundedValues(root, "");
 
   const resource = defineResource(evaluate(options) as ResourceDefinition);

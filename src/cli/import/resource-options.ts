@@ -1,4 +1,4 @@
-import { type Crd, type CrdVersion, propertyOf, type Rule, type Schema } from "../crds/crd-model.js";
+import { type Crd, type CrdVersion, propertyOf, type Schema } from "../crds/crd-model.js";
 import type { Converter } from "./converter.js";
 import { call, data, type Entry, type Expression } from "./expression.js";
 
@@ -11,7 +11,6 @@ export function resourceOptions(crd: Crd, version: CrdVersion, name: string, con
   const { group, scope, names } = crd.spec;
   const root = version.schema.openAPIV3Schema;
   const annotations = Object.entries(crd.metadata.annotations ?? {}).filter(([key]) => key !== LAST_APPLIED);
-  const rules = [...(root["x-kubernetes-validations"] ?? []), ...nameRules(propertyOf(root, "metadata") ?? {})];
   const given = (options: Record<string, unknown>): Entry[] =>
     Object.entries(options).flatMap(([key, value]) => (value === undefined ? [] : [[key, data(value)] as const]));
   const entries = [
@@ -30,7 +29,8 @@ export function resourceOptions(crd: Crd, version: CrdVersion, name: string, con
     }),
     ...schemaOptions(version, name, converter),
     ...given({
-      rules: rules.length > 0 ? rules : undefined,
+      rules: root["x-kubernetes-validations"],
+      openapi: rootOverlay(version),
       columns: version.additionalPrinterColumns?.map(({ name, jsonPath, ...rest }) => ({ name, jsonPath, ...rest })),
       scale: version.subresources?.scale,
       selectableFields: version.selectableFields,
@@ -43,11 +43,7 @@ function schemaOptions(version: CrdVersion, name: string, converter: Converter):
   const root = version.schema.openAPIV3Schema;
   const required = new Set(root.required);
   const hasStatus = version.subresources?.status !== undefined;
-  const keeps = root["x-kubernetes-preserve-unknown-fields"];
-  const unlisted: Schema = keeps
-    ? { type: "object", "x-kubernetes-preserve-unknown-fields": true }
-    : { type: "object" };
-  const properties = { ...(keeps && { spec: unlisted }), ...(hasStatus && { status: unlisted }), ...root.properties };
+  const properties = { ...unlistedFields(version), ...root.properties };
 
   const options: Entry[] = [];
   const fields: Entry[] = [];
@@ -63,18 +59,34 @@ function schemaOptions(version: CrdVersion, name: string, converter: Converter):
   return fields.length > 0 ? [...options, ["fields", { kind: "object", entries: fields }]] : options;
 }
 
-/** `defineResource` has no schema for the metadata, but CEL can say the same of a name. */
-function* nameRules(metadata: Schema): Generator<Rule> {
-  for (const key of ["name", "generateName"]) {
-    const { minLength, maxLength, pattern, enum: values } = propertyOf(metadata, key) ?? {};
-    const field = `self.metadata.${key}`;
-    const rule = (test: string, demand: string): Rule => ({
-      rule: key === "name" ? test : `!has(${field}) || ${test}`,
-      message: `metadata.${key} must ${demand}`.replace(/\s+/g, " "),
-    });
-    if (minLength) yield rule(`size(${field}) >= ${minLength}`, `have at least ${minLength} characters`);
-    if (maxLength) yield rule(`size(${field}) <= ${maxLength}`, `have at most ${maxLength} characters`);
-    if (pattern) yield rule(`${field}.matches(${JSON.stringify(pattern)})`, `match ${pattern}`);
-    if (values) yield rule(`${field} in ${JSON.stringify(values)}`, `be one of: ${values.join(", ")}`);
-  }
+/** What the root says that no other option of `defineResource` can. */
+function rootOverlay(version: CrdVersion): object | undefined {
+  const root = version.schema.openAPIV3Schema;
+  const { type, description, properties, required = [], "x-kubernetes-validations": rules, ...rest } = root;
+  const isStandard = (key: string): boolean => STANDARD_FIELDS.includes(key);
+  const saysMore = ({ type, description, ...more }: Schema): boolean => Object.keys(more).length > 0;
+  const fields = [
+    ...Object.entries(properties ?? {}).filter(([key, node]) => isStandard(key) && saysMore(node)),
+    ...Object.keys(unlistedFields(version)).map((key) => [key, undefined]),
+  ];
+  const isPlain = (key: string): boolean => {
+    const node = propertyOf(root, key);
+    return !isStandard(key) && node !== undefined && node.default === undefined;
+  };
+  const overlay = {
+    ...rest,
+    ...(!required.every(isPlain) && { required }),
+    ...(fields.length > 0 && { properties: Object.fromEntries(fields) }),
+  };
+  return Object.keys(overlay).length > 0 ? overlay : undefined;
+}
+
+/** A spec or a status that objects can have, though the schema does not list it. */
+function unlistedFields({ schema: { openAPIV3Schema: root }, subresources }: CrdVersion): Record<string, Schema> {
+  const keeps = root["x-kubernetes-preserve-unknown-fields"];
+  const kept: Schema = keeps ? { "x-kubernetes-preserve-unknown-fields": true } : {};
+  return {
+    ...(keeps && !propertyOf(root, "spec") && { spec: { ...kept, nullable: true } }),
+    ...(subresources?.status && !propertyOf(root, "status") && { status: { type: "object", ...kept } }),
+  };
 }

@@ -4,9 +4,13 @@ import { waitFor } from "./wait-for.js";
 
 /** A CustomResourceDefinition as wire JSON: what `crd()` returns, or a parsed manifest. */
 export interface CrdManifest {
+  /** Default: `apiextensions.k8s.io/v1`. */
   readonly apiVersion?: string | undefined;
+  /** `CustomResourceDefinition`. */
   readonly kind?: string | undefined;
+  /** The name is `<plural>.<group>`. */
   readonly metadata?: Partial<Pick<ObjectMeta, "name" | "labels" | "annotations">> | undefined;
+  /** The group, names, scope and versions. */
   readonly spec: object;
 }
 

@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { request as plainRequest } from "node:http";
 import { request as secureRequest } from "node:https";
 import { stringify } from "yaml";
+import { jsonForYaml } from "../../../runtime/client/json.js";
 
 /** Where a server is, and what it takes to talk to it. */
 export interface Endpoint {
@@ -64,7 +65,7 @@ export function call(endpoint: Partial<Endpoint>, path: string, options: CallOpt
     });
     request.on("timeout", () => request.destroy(new Error(`${method} ${path} got no answer in ${timeout / 1000} s`)));
     request.on("error", reject);
-    request.end(options.body && JSON.stringify(options.body));
+    request.end(options.body && jsonForYaml(options.body));
   });
 }
 

@@ -38,6 +38,24 @@ test("every shape that a server accepts comes back from import with the same sch
   const status = { subresources: { status: {} } };
   const corpus = scratch({
     ...kindFiles("Shape", { description: HOSTILE, properties: { spec } }, { valid: specs(1), invalid: specs(2) }),
+    ...kindFiles(
+      "Open",
+      { "x-kubernetes-preserve-unknown-fields": true, title: "T" },
+      { version: status, valid: [{ spec: { a: 1 }, other: 1 }, { spec: "text" }] },
+    ),
+    ...kindFiles("Silent", {}, { version: status, valid: [{}] }),
+    ...kindFiles(
+      "Either",
+      {
+        properties: {
+          metadata: { type: "object", properties: { name: { type: "string", maxLength: 3 } } },
+          spec: counter,
+          specs: { type: "array", items: counter },
+        },
+        oneOf: [{ required: ["spec"] }, { required: ["specs"] }],
+      },
+      { valid: [{ specs: [] }], invalid: [{}, { spec: {}, metadata: { name: "long" } }] },
+    ),
     ...kindFiles("Bare", {}, { valid: [{}] }, { scope: "Cluster" }),
     ...kindFiles(
       "Flat",
@@ -71,23 +89,21 @@ test("every shape that a server accepts comes back from import with the same sch
   });
   const { counts, failures } = await checkCorpus(corpus, await sharedCluster(), scratch());
   expect(failures).toEqual([]);
-  expect(counts).toMatchObject({ crds: 7, invalid: specs(2).length + 3 });
+  expect(counts).toMatchObject({ crds: 10, invalid: specs(2).length + 5 });
 });
 
-test("the corpus check fails on a wrong verdict, a refusal for another reason and a schema that changes", async () => {
-  const metadata: Schema = { type: "object", properties: { name: { type: "string", maxLength: 3 } } };
+test("the corpus check fails on a wrong verdict, a refusal for another reason and a CRD that changes", async () => {
   const corpus = scratch(
     kindFiles(
       "Wrong",
-      { properties: { metadata, size: int } },
-      // The name's bound comes back as a rule, which is another schema with the same verdicts.
-      { valid: [{ size: "1" }, { size: 1 }], invalid: [{ size: 1 }, { unknown: 1 }, { metadata: { name: "long" } }] },
+      { properties: { size: int } },
+      { valid: [{ size: "1" }, { size: 1 }], invalid: [{ size: 1 }, { unknown: 1 }, { size: "1" }] },
+      { names: { kind: "Wrong", plural: "wrongs", listKind: "Wrongs" } },
     ),
   );
   const { failures } = await checkCorpus(corpus, await sharedCluster(), scratch());
   expect(failures).toEqual([
-    expect.stringMatching(/schema\.properties\.metadata\.properties was .* and is absent/),
-    expect.stringMatching(/schema\.x-kubernetes-validations was absent/),
+    expect.stringMatching(/crd\.names\.listKind was "Wrongs", and is "WrongList"/),
     expect.stringMatching(/\/valid\/Wrong-0.*answered with 422/),
     expect.stringMatching(/invalid\/Wrong-0.*the server accepts it/),
     expect.stringMatching(/invalid\/Wrong-1.*answered with 400/),
