@@ -1,4 +1,5 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -58,6 +59,8 @@ const ACCOUNT = "widget-controller";
 /** Runs three replicas against a control plane of their own, through faults, and leaves nothing behind. */
 export async function soak(options: SoakOptions): Promise<Evidence> {
   const folder = await mkdtemp(join(tmpdir(), "kubezod-soak-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.on("exit", remove);
   try {
     const script = join(folder, "replica.mjs");
     await bundleReplica(script, options.breakage);
@@ -69,7 +72,8 @@ export async function soak(options: SoakOptions): Promise<Evidence> {
     const evidence = await runOn(plane, script, options).finally(() => plane.stop());
     return { ...evidence, audit: await readAudit(folder) };
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    process.off("exit", remove);
+    remove();
   }
 }
 
