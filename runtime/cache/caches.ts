@@ -1,4 +1,5 @@
-import type { WireObject } from "../../schema/object.js";
+import type { Ref, WireObject } from "../../schema/object.js";
+import type { Resource } from "../../schema/resource.js";
 import type { Wire, Write } from "../client/wire.js";
 import type { Logger } from "../telemetry/logger.js";
 import { keyOf } from "./entry.js";
@@ -31,15 +32,30 @@ export class Caches {
   wrote(write: Write, writer: string | undefined): void {
     const { resource, ref, object } = write;
     const gone = madeItGo(write);
-    for (const informer of this.#informers.values()) {
-      const { scope, store } = informer;
-      if (scope.resource.plural !== resource.plural || scope.resource.group !== resource.group) continue;
-      if (scope.namespace !== undefined && scope.namespace !== ref.namespace) continue;
+    for (const informer of this.#covering(resource, ref)) {
       if (gone) {
-        const uid = write.uid ?? store.get(keyOf(ref))?.uid;
-        if (uid !== undefined) store.removed(keyOf(ref), uid, writer);
+        const uid = write.uid ?? informer.store.get(keyOf(ref))?.uid;
+        if (uid !== undefined) informer.store.removed(keyOf(ref), uid, writer);
       } else if (object) informer.wrote(object, writer);
     }
+  }
+
+  /**
+   * Shows what a live read found in place of the object with the uid `expected`. It may be the only proof of a write
+   * of ours whose answer was lost, and which is therefore not sent again.
+   */
+  found(resource: Resource, ref: Ref, live: WireObject | undefined, expected: string | undefined): void {
+    for (const informer of this.#covering(resource, ref)) {
+      if (expected && live?.metadata.uid !== expected) informer.store.removed(keyOf(ref), expected, undefined);
+      if (live) informer.wrote(live, undefined);
+    }
+  }
+
+  #covering({ plural, group }: Resource, ref: Ref): Informer[] {
+    return this.informers.filter(
+      ({ scope: { resource, namespace } }) =>
+        resource.plural === plural && resource.group === group && (namespace ?? ref.namespace) === ref.namespace,
+    );
   }
 }
 

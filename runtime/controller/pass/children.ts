@@ -35,7 +35,7 @@ export class Children {
       } catch (error) {
         // These are the answers to a uid that is no longer there, but also to a manifest that is not valid.
         if (!known || !hasCode(error, 409, 422)) throw error;
-        const live = await this.#pass.wire.get(resource, child.ref);
+        const live = await this.#pass.refresh(resource, child.ref, known.metadata.uid);
         const same = live?.metadata.uid === known.metadata.uid;
         const ours = same && ownerOf(live)?.uid === this.#pass.subject.uid;
         if (ours && options.recreate && changesImmutable(error)) return await this.#recreate(id, child, live);
@@ -64,7 +64,8 @@ export class Children {
       if (entry?.text !== undefined) return bodyOf(entry);
     }
     if (informers.some((informer) => knowsAbsent(informer, key))) return undefined;
-    return wire.get(child.resource, child.ref, { metadataOnly: isMetadataOnly(child) });
+    if (isMetadataOnly(child)) return wire.get(child.resource, child.ref, { metadataOnly: true });
+    return this.#pass.refresh(child.resource, child.ref);
   }
 
   async #converge(id: string, child: Child, live: WireObject | undefined, adopt: boolean): Promise<WireObject> {

@@ -1,5 +1,6 @@
 import { type Context, ROOT_CONTEXT, type Span, type Tracer, trace } from "@opentelemetry/api";
 import type { Ref, WireObject } from "../../../schema/object.js";
+import type { Resource } from "../../../schema/resource.js";
 import { type Caches, madeItGo } from "../../cache/caches.js";
 import { bodyOf, type Entry, isNewer, refOf, toEntry } from "../../cache/entry.js";
 import type { Informer } from "../../cache/informer.js";
@@ -112,9 +113,17 @@ export class Pass {
 
   /** Asks the server. An object that took its name counts as gone. */
   async readLive(wire = this.wire): Promise<WireObject | undefined> {
-    const live = this.gone ? undefined : await wire.get(this.term.plan.resource, refOf(this.key));
+    const { plan } = this.term;
+    const live = this.gone ? undefined : await this.refresh(plan.resource, refOf(this.key), this.subject.uid, wire);
     if (live?.metadata.uid !== this.subject.uid) return undefined;
     this.#newest = toEntry(live, () => true);
+    return live;
+  }
+
+  /** Reads an object from the server, and brings the caches up to what it finds. */
+  async refresh(resource: Resource, ref: Ref, expectedUid?: string, wire = this.wire): Promise<WireObject | undefined> {
+    const live = await wire.get(resource, ref);
+    this.term.caches.found(resource, ref, live, expectedUid);
     return live;
   }
 

@@ -74,6 +74,21 @@ test("removes the right entry when the list moved meanwhile, and cleans up once 
   expect([cleaned, s.complaints()]).toEqual([["a"], []]);
 });
 
+test("stops cleaning up an object that went with a removal whose answer was lost, while the watch is behind", async () => {
+  const s = await stage(Widget);
+  await s.create("a", {}, { finalizers: [name] });
+  await s.remove("a");
+  await s.create("clock");
+  s.proxy.onWatch({ resource: "widgets" }, (watch) => watch.hold());
+  s.proxy.refuse({ verb: "patch" }, 504, { at: "response", times: 1 });
+  const { cleaned, finalizer } = recording();
+  await s.operate({ finalizer, resync: "20ms" });
+  await until(() => s.proxy.find({ verb: "get", name: "a", status: 404 })).not.toEqual([]);
+  const before = s.passes.length;
+  await until(() => s.passes.length).toBeGreaterThan(before + 5);
+  expect(cleaned).toEqual(["a", "a"]);
+});
+
 test.each([
   ["deleted", async () => {}],
   ["deleted and created again", (s) => s.create("a", { size: 2 }, { labels: { ignored: "yes" } })],

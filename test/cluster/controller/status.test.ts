@@ -81,6 +81,21 @@ test("stores the last status returned while the watch is behind, going A, B, A",
   expect(await s.status("a")).toEqual({ note: "A" });
 });
 
+test("shows the next pass a saved status whose first answer was lost, while the watch is behind", async () => {
+  const s = await stage(Widget);
+  await s.create("a");
+  s.proxy.onWatch({ resource: "widgets" }, (watch) => watch.hold());
+  s.proxy.refuse({ subresource: "status" }, 504, { at: "response", times: 1 });
+  await s.operate({
+    async reconcile({ status }, ctx) {
+      if (status) return;
+      await ctx.saveStatus({ note: "begun" });
+      return { after: 1 };
+    },
+  });
+  await until(() => s.passes.map(({ object }) => object.status)).toEqual([undefined, undefined, { note: "begun" }]);
+});
+
 async function whileBehind(s, meanwhile, reconcile = () => ({ status: { note: "old" } })) {
   const held = gate();
   await s.create("a");
