@@ -1,5 +1,10 @@
 import { formatPath, type Path, type Problem } from "./problem.js";
 
+/** Whether the value is an object that is no array, an instance of a class included. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** Whether the value is an object literal or parsed JSON, from this realm or another. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;

@@ -1,4 +1,5 @@
-import { isRecord, parseJson, textOf } from "./json.js";
+import { isRecord } from "../../schema/json.js";
+import { parseJson, textOf } from "./json.js";
 import { type ApiRequest, type ApiResponse, failureOf } from "./transport.js";
 
 /** What the server adds to a refusal. */

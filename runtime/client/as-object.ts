@@ -1,6 +1,6 @@
+import { isRecord } from "../../schema/json.js";
 import type { WireObject } from "../../schema/object.js";
 import type { Resource } from "../../schema/resource.js";
-import { isRecord } from "./json.js";
 
 /** Parsed JSON as an object of this kind. A list's items lack their kind, and bare metadata comes under another. */
 export function asObject(resource: Resource, value: unknown): WireObject | undefined {

@@ -1,4 +1,5 @@
 import { encodeStatus } from "../../schema/encode-status.js";
+import { isRecord } from "../../schema/json.js";
 import type { Ref } from "../../schema/object.js";
 import { isDefined, isResource, type Resource } from "../../schema/resource.js";
 import { parseSelector } from "../../schema/selector.js";
@@ -10,7 +11,6 @@ import { bearer, Credentials, checkPem } from "./credentials/credentials.js";
 import type { ClientSettings } from "./credentials/settings.js";
 import { decoded, decodedList } from "./decoded.js";
 import { generatedApi } from "./generated-api.js";
-import { isRecord } from "./json.js";
 import { WatchIterator } from "./watch/iterate.js";
 import { Wire } from "./wire.js";
 

@@ -1,8 +1,9 @@
+import { isRecord } from "../../schema/json.js";
 import type { WireObject } from "../../schema/object.js";
 import type { Resource } from "../../schema/resource.js";
 import { ApiError, refusalOf } from "./api-error.js";
 import { asObject } from "./as-object.js";
-import { isRecord, parseJson, textOf } from "./json.js";
+import { parseJson, textOf } from "./json.js";
 import { TooLargeError } from "./limits.js";
 import { collectionAt, queryOf } from "./paths.js";
 import { failureOf } from "./transport.js";

@@ -1,5 +1,6 @@
+import { isRecord } from "../../schema/json.js";
 import { causesOf } from "../telemetry/causes.js";
-import { isRecord, parseJson } from "./json.js";
+import { parseJson } from "./json.js";
 
 const CONNECTION_CODES = new Set([
   "ECONNREFUSED",

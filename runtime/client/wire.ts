@@ -1,10 +1,11 @@
+import { isRecord } from "../../schema/json.js";
 import type { ObjectMeta, Ref, WireObject } from "../../schema/object.js";
 import type { Resource } from "../../schema/resource.js";
 import { isUnserved, refusalOf } from "./api-error.js";
 import { asObject } from "./as-object.js";
 import { type Binding, DEFAULT_FIELD_MANAGER, type Write } from "./binding.js";
 import type { Channel } from "./channel.js";
-import { isRecord, jsonForYaml, parseJson, textOf } from "./json.js";
+import { jsonForYaml, parseJson, textOf } from "./json.js";
 import { traced } from "./layers/trace.js";
 import { listAll, type Page, type PageOptions, requestPage } from "./pages.js";
 import { collectionAt, labelOf, objectAt, type Place, queryOf } from "./paths.js";

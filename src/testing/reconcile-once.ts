@@ -1,5 +1,5 @@
 import { groupKind } from "../../runtime/cache/entry.js";
-import type { Context } from "../../runtime/controller/definition/context.js";
+import type { Context, ResultFields } from "../../runtime/controller/definition/context.js";
 import { type Controller, type Plan, planOf } from "../../runtime/controller/definition/plan.js";
 import { decodeRead } from "../../runtime/controller/pass/decode-read.js";
 import { alsoFailed, type Ending, endingOfReturn, outcomeOfThrow } from "../../runtime/controller/pass/outcome.js";
@@ -72,13 +72,14 @@ export async function reconcileOnce<R extends Resource, Deps>(
     outcome = alsoFailed(outcome, error);
     status = undefined;
   }
-  if (!status && rehearsal.savedStatus) status = Object(decodeRead(plan.resource, current())).status;
+  const saved = !status && rehearsal.savedStatus ? decodeRead(plan.resource, current()) : undefined;
+  if (saved && "status" in saved) status = saved.status;
 
   const ofKind = (objects: WireObject[], resource: Resource): WireObject[] =>
     objects.filter((object) => groupKind(object) === groupKind(resource));
   return {
     status,
-    after: outcome.type === "again" ? Object(returned).after : undefined,
+    after: outcome.type === "again" ? (returned as ResultFields).after : undefined,
     error: "error" in outcome ? outcome.error : undefined,
     applied: (resource) => ofKind(rehearsal.applied, resource),
     pruned: (resource) => ofKind(rehearsal.pruned, resource),

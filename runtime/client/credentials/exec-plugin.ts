@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { basename, resolve } from "node:path";
-import { isRecord, parseJson, textOf } from "../json.js";
+import { isRecord } from "../../../schema/json.js";
+import { parseJson, textOf } from "../json.js";
 import { bearer, type Login } from "./credentials.js";
 import type { Entry } from "./kubeconfig.js";
 

@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders } from "node:http";
 import { resolve } from "node:path";
-import { isRecord, textOf } from "../json.js";
+import { isRecord } from "../../../schema/json.js";
+import { textOf } from "../json.js";
 import { authProviderLogin } from "./auth-provider.js";
 import { bearer, type Certificates, type CredentialSources, checkPem } from "./credentials.js";
 import { execLogin } from "./exec-plugin.js";

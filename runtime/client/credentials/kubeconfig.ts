@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { parseDocument } from "yaml";
-import { isRecord, textOf } from "../json.js";
+import { isRecord } from "../../../schema/json.js";
+import { textOf } from "../json.js";
 
 /** A cluster, a user or a context. Its relative paths start from the folder of the file that it came from. */
 export interface Entry {

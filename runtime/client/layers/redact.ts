@@ -1,4 +1,5 @@
-import { isRecord, parseJson } from "../json.js";
+import { isRecord } from "../../../schema/json.js";
+import { parseJson } from "../json.js";
 import type { ApiRequest, ApiResponse } from "../transport.js";
 
 const REDACTED = "[redacted]";

@@ -1,9 +1,10 @@
 import type { Readable } from "node:stream";
+import { isRecord } from "../../../schema/json.js";
 import type { WireObject } from "../../../schema/object.js";
 import type { Resource } from "../../../schema/resource.js";
 import { errorFromStatus, refusalOf } from "../api-error.js";
 import { asObject } from "../as-object.js";
-import { isRecord, parseJson } from "../json.js";
+import { parseJson } from "../json.js";
 import { collectionAt, queryOf } from "../paths.js";
 import type { Wire } from "../wire.js";
 

@@ -11,7 +11,7 @@ export interface Child {
   readonly resource: Resource;
   readonly ref: Ref;
   readonly sources: readonly PlannedSource[];
-  readonly desired: Desired;
+  readonly desired: Desired & { metadata: Record<string, unknown> };
 }
 
 /** What addresses an object or is set by the server, so that a manifest may be made from an object that was read. */
@@ -43,7 +43,7 @@ export function childOf(
   if (otherOwners.some(({ controller }) => controller)) {
     throw new Error(`The manifest of ${what} names another controller in metadata.ownerReferences. Leave it out.`);
   }
-  const desired: Desired = {
+  const desired: Child["desired"] = {
     metadata: {
       ...Object.fromEntries(Object.entries(metadata).filter(([field]) => !NOT_APPLIED.has(field))),
       ownerReferences: [...otherOwners, controllerReference(plan.resource, owner)],

@@ -34,7 +34,7 @@ function extended(plan: Plan, live: WireObject, fields: unknown): Record<string,
   const sound = Object.entries(isPlainObject(live.status) ? live.status : {}).filter(([name]) => !stale.includes(name));
   const whole = encodeStatus(plan.resource, fields, Object.fromEntries(sound));
   const ours = new Map(Object.entries(lastApplied(plan, live) ?? {}));
-  for (const [name, value] of Object.entries(Object(fields))) if (value !== undefined) ours.set(name, whole[name]);
+  for (const [name, value] of Object.entries(fields ?? {})) if (value !== undefined) ours.set(name, whole[name]);
   return Object.fromEntries([...ours].filter(([name]) => Object.hasOwn(whole, name)));
 }
 

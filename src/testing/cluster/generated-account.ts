@@ -1,5 +1,6 @@
 import { type Client, wireOf } from "../../../runtime/client/client.js";
 import type { PolicyRule } from "../../../runtime/controller/definition/options.js";
+import { isRecord } from "../../../schema/json.js";
 import { kinds } from "../../../schema/kinds.js";
 import type { Resource } from "../../../schema/resource.js";
 import { manifestsOf } from "../../cli/generate/manifests.js";
@@ -31,7 +32,7 @@ export async function generatedAccount(
   }
   const client = await cluster.clientFor({ namespace, serviceAccount: GENERATED_NAME });
   for (const manifest of manifests) {
-    const rules: PolicyRule[] = Object(manifest).rules ?? [];
+    const rules: PolicyRule[] = "rules" in manifest && Array.isArray(manifest.rules) ? manifest.rules : [];
     for (const rule of rules) {
       await waitFor(`the rule ${JSON.stringify(rule)}`, () => isAllowed(client, manifest.metadata.namespace, rule));
     }
@@ -46,5 +47,5 @@ async function isAllowed(client: Client, namespace: string | undefined, rule: Po
     ? { nonResourceAttributes: { verb, path } }
     : { resourceAttributes: { verb, namespace, group: rule.apiGroups?.[0], resource, subresource, name } };
   const { status } = await wireOf(client).create(kinds.SelfSubjectAccessReview, { metadata: {}, spec });
-  return Object(status).allowed === true;
+  return isRecord(status) && status.allowed === true;
 }

@@ -122,10 +122,10 @@ export class Rehearsal {
       apiVersion,
       kind,
       ...asked,
-      metadata: structuredClone({ ...Object(desired.metadata), ...ref }),
+      metadata: structuredClone({ ...desired.metadata, ...ref }),
     });
-    const merged = layOver(existing ?? {}, desired);
-    return asStored(resource, { ...merged, metadata: { ...Object(merged.metadata), ...ref } }, "");
+    const metadata = { ...layOver(existing?.metadata ?? {}, desired.metadata), ...ref };
+    return asStored(resource, { ...layOver(existing ?? {}, desired), metadata }, "");
   }
 
   // By name, so that a test need not make up a uid.
