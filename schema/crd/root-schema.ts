@@ -2,6 +2,7 @@ import type { ResourceDefinition } from "../definition.js";
 import type { JsonSchema } from "../translate/json-schema.js";
 import { createNode, type Node, pathTo, type Report } from "../translate/node.js";
 import { read, translate } from "../translate/translate.js";
+import { isZod4 } from "../zod/shape.js";
 import { entriesOf, listOf } from "./names.js";
 
 /** The schema of the whole object. */
@@ -15,7 +16,7 @@ export function rootSchemaOf(definition: ResourceDefinition, report: Report): Js
   if (spec !== undefined) fields.set("spec", read(spec, "spec", report));
   if (status !== undefined) {
     // An object has no status until a controller writes one, so only .nonoptional() makes it required.
-    const required = "_zod" in Object(status) && Reflect.get(status, "_zod").def.type === "nonoptional";
+    const required = isZod4(status) && status._zod.def.type === "nonoptional";
     fields.set("status", Object.assign(read(status, "status", report, true), { optional: !required }));
   }
   for (const [name, schema] of entriesOf(definition.fields, "fields", report)) {

@@ -1,7 +1,7 @@
 // Zod asks the WHATWG parser, which no pattern can equal. These refuse only what that parser is sure to refuse.
 import { constrain } from "./limits.js";
 import { cannotEnforce, type Node } from "./node.js";
-import { toRe2 } from "./regex/re2.js";
+import { parsePattern, toRe2 } from "./regex/re2.js";
 
 /** What the parser trims, or removes wherever it stands. */
 const BLANK = "\\x00-\\x20\\p{Z}\\x{FEFF}";
@@ -29,7 +29,10 @@ export function addUrl(node: Node, { protocol, slashes, hostname }: UrlOptions =
   const scheme = slashes ? `(?i)${START}https?://` : protocol ? schemePattern(protocol) : SCHEME;
   constrain(node.limits, { pattern: scheme ?? SCHEME, not: { pattern: withHost(bad) } });
   if (scheme === undefined)
-    cannotEnforce(node, "the URL's protocol pattern is not of the form /^…$/, so it needs a URL parser");
+    cannotEnforce(
+      node,
+      "the URL's protocol pattern is more than names between ^ and $, as in /^(https?|s3)$/, so it needs a URL parser",
+    );
   if (hostname === "custom") cannotEnforce(node, "a hostname pattern on a URL needs a URL parser");
 }
 
@@ -38,8 +41,9 @@ function withHost(hosts: readonly string[]): string {
 }
 
 function schemePattern(protocol: RegExp): string | undefined {
-  const [, body] = /^\^([\w?+-]+|\((?:\?:)?[\w?+|-]+\))\$$/.exec(protocol.source) ?? [];
-  const translation = body === undefined ? undefined : toRe2({ source: body, flags: "" });
-  if (!translation || "problem" in translation) return undefined;
+  const [, body] = /^\^((?:[\w?+|()-]|(?<=\(\?):|\\[.+])+)\$$/.exec(protocol.source) ?? [];
+  if (body === undefined || parsePattern(protocol.source, protocol.flags).alternatives.length > 1) return undefined;
+  const translation = toRe2({ source: body, flags: "" });
+  if ("problem" in translation) return undefined;
   return `(?i)${START}(${translation.pattern}:|[a-z][a-z0-9+.-]*[\\t\\n\\r])`;
 }

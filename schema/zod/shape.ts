@@ -20,8 +20,8 @@ export type Shape =
 export type Encode = (value: unknown, payload: ParsePayload) => unknown;
 
 /** Whether it is from Zod 4 or `zod/mini`, and not `zod/v3`. */
-export function isZod4(schema: Schema): schema is $ZodType {
-  return "_zod" in schema;
+export function isZod4(value: unknown): value is $ZodType {
+  return typeof value === "object" && value !== null && "_zod" in value;
 }
 
 const shapes = new WeakMap<Schema, Shape>();

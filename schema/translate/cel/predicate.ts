@@ -18,7 +18,7 @@ export interface Predicate {
 export function predicatesOf(limits: JsonSchema, kind: string, subject: string): Predicate[] | undefined {
   // Each format that the front ends write has a pattern or bounds beside it that say the same.
   const { enum: values, minLength, maxLength, pattern, minimum, maximum, multipleOf, allOf, ...others } = limits;
-  const { exclusiveMinimum, exclusiveMaximum, format, ...unknown } = others;
+  const { exclusiveMinimum, exclusiveMaximum, format, anyOf, not, ...unknown } = others;
   if (Object.keys(unknown).length > 0 || (format && kind === "string" && !pattern)) return undefined;
   if (kind === "number" && (values || multipleOf !== undefined)) return undefined;
 
@@ -46,7 +46,31 @@ export function predicatesOf(limits: JsonSchema, kind: string, subject: string):
     if (!more) return undefined;
     predicates.push(...more);
   }
+  if (not) {
+    const refused = asOne(predicatesOf(not, kind, subject));
+    if (!refused) return undefined;
+    add(`!(${refused.cel})`, `not ${refused.words}`, (size) => 1 + refused.cost(size));
+  }
+  if (anyOf) {
+    const choices = anyOf.flatMap((branch) => asOne(predicatesOf(branch, kind, subject)) ?? []);
+    const either = choices.length === anyOf.length ? asOne(choices, "or") : undefined;
+    if (!either) return undefined;
+    predicates.push(either);
+  }
   return predicates;
+}
+
+/** The most that reading the subject costs. */
+const READ_COST = 3;
+
+/** Undefined if there is nothing to join. */
+function asOne(parts: readonly Predicate[] | undefined, word: "and" | "or" = "and"): Predicate | undefined {
+  if (!parts || parts.length < 2) return parts?.[0];
+  return {
+    cel: `(${parts.map((part) => part.cel).join(word === "and" ? " && " : " || ")})`,
+    words: parts.map((part) => part.words).join(` ${word} `),
+    cost: (size) => parts.reduce((sum, part) => sum + READ_COST + part.cost(size), 0),
+  };
 }
 
 /** The cost of `celOneOf`, leaving out the subject's. */

@@ -23,7 +23,7 @@ export function celDouble(value: number): string {
   return /[.e]/.test(String(value)) ? String(value) : `${value}.0`;
 }
 
-export function celLiteral(value: unknown): string {
+function celLiteral(value: unknown): string {
   return typeof value === "string" ? celString(value) : String(value);
 }
 

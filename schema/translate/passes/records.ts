@@ -2,26 +2,38 @@ import { predicatesOf } from "../cel/predicate.js";
 import { COST } from "../cel/rule.js";
 import { largestSize } from "../cel/size.js";
 import { oneLine } from "../cel/syntax.js";
-import type { Pass } from "../node.js";
+import type { Node, Pass } from "../node.js";
+import { OR_CONTROLLER_ONLY } from "../refusals.js";
 
 /** Moves what a record asks of its keys into CEL, since a CRD has no keyword for them. */
 export const lowerRecordKeys: Pass = (node, report) => {
   const { keys } = node;
   node.keys = undefined;
+  const refuse = (message: string) => {
+    if (!node.controllerOnly) report(node.path, `${message}, ${OR_CONTROLLER_ONLY}`);
+  };
   if (node.values && node.fields?.size) {
-    report(
-      node.path,
-      "a CRD object has named fields or typed other keys, never both. Move the other keys into a z.record() field, or use z.looseObject().",
+    refuse(
+      "a CRD object has named fields or typed other keys, never both. Move the other keys into a z.record() field, use z.looseObject()",
     );
+    node.values = undefined;
+    node.unknownKeys = "keep";
+    return;
   }
   if (!keys || keys.kind === "refused") return;
-  const plain = keys.kind === "string" && keys.rules.length === 0 && !keys.overlay && !keys.immutable;
-  const predicates = plain ? predicatesOf(keys.limits, "string", "key") : undefined;
+  if (keys.rules.length > 0 || keys.overlay || keys.immutable) {
+    report(node.path, "a record's key cannot have a k8s check. Put k8s.rule() on the record.");
+    return;
+  }
+  const predicates = keys.kind === "string" ? predicatesOf(keys.limits, "string", "key") : undefined;
   if (!predicates) {
-    report(
-      node.path,
-      "the server can check a record's keys only as strings, by length and pattern. Use z.string().regex() for the key, or k8s.rule() on the record.",
+    refuse(
+      "the server can check a record's keys only as strings, by length and pattern. Use z.string().regex() for the key, put k8s.rule() on the record",
     );
+    return;
+  }
+  if (predicates.length > 0 && holdsAnyType(node)) {
+    refuse("a check on keys needs CEL, which cannot see a record whose values have no one type. Give them a type");
     return;
   }
   for (const { cel, words, cost } of predicates) {
@@ -33,3 +45,8 @@ export const lowerRecordKeys: Pass = (node, report) => {
     });
   }
 };
+
+function holdsAnyType({ items, values }: Node): boolean {
+  const inner = items ?? values;
+  return inner !== undefined && (inner.kind === "any" ? !inner.overlay?.type : holdsAnyType(inner));
+}

@@ -4,10 +4,10 @@ import { largestSize } from "../cel/size.js";
 import { oneLine } from "../cel/syntax.js";
 import { constrain, isEmpty, same } from "../limits.js";
 import { createNode, type Node, type Pass } from "../node.js";
+import { OR_CONTROLLER_ONLY } from "../refusals.js";
 import { widen } from "./widen.js";
 
-const AS_OBJECT =
-  "a CRD list has one schema for all its items, and CEL can tell positions apart only for strings, whole numbers and the like. Use an object with a field for each position.";
+const AS_OBJECT = `a CRD list has one schema for all its items, and CEL can tell positions apart only for strings, whole numbers and the like. Use an object with a field for each position, ${OR_CONTROLLER_ONLY}`;
 
 /** Turns a tuple into a list of a bounded length. Where its positions differ, a CEL rule checks each. */
 export const lowerTuples: Pass = (node, report) => {
@@ -30,9 +30,13 @@ export const lowerTuples: Pass = (node, report) => {
   // The rest has no index to check it by, so it must be as wide as every position.
   const restIsWidest = !rest || (rest.kind === items.kind && same(rest.limits, items.limits));
   const checks = positions.map((position, index) => checksAt(position, index, items));
-  if (unmergeable || !restIsWidest || checks.includes(undefined)) {
+  if (!node.controllerOnly && (unmergeable || !restIsWidest || checks.includes(undefined))) {
     report(node.path, AS_OBJECT);
     node.items = createNode(`${node.path}[]`, "refused");
+    return;
+  }
+  if (unmergeable) {
+    node.items = createNode(`${node.path}[]`, "any", { nullable: true });
     return;
   }
   if (items.kind === "int-or-string") node.items.limits = {};
@@ -55,6 +59,11 @@ function checksAt(position: Node, index: number, items: Node): Predicate[] | und
   const subject = `self[${index}]`;
   if (items.kind === position.kind) {
     return same(position.limits, items.limits) ? [] : predicatesOf(position.limits, position.kind, subject);
+  }
+  if (items.kind === "number") {
+    const bounds = predicatesOf(position.limits, "number", subject);
+    const whole = { cel: `${subject} == double(int(${subject}))`, words: "be a whole number", cost: () => 8 };
+    return bounds && [whole, ...bounds];
   }
   if (items.kind !== "int-or-string") return undefined;
   const [type, words] = position.kind === "string" ? ["string", "be a string"] : ["int", "be a whole number"];

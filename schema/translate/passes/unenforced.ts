@@ -1,16 +1,15 @@
 import type { Pass } from "../node.js";
+import { OR_CONTROLLER_ONLY } from "../refusals.js";
 
 /** Refuses the checks that the server cannot run, unless the node says that the controller alone runs them. */
 export const refuseUnenforced: Pass = (node, report) => {
   for (const what of node.controllerOnly || !node.unenforced ? [] : new Set(node.unenforced)) {
     const rewrite = what.startsWith("the pattern") ? "Rewrite it, say" : "Say";
-    report(
-      node.path,
-      `${what}, which Kubernetes does not support. ${rewrite} it in CEL with k8s.rule(), or add .check(k8s.controllerOnly()) to check it in the controller alone.`,
-    );
+    const inCel =
+      node.rules.length > 0 ? "Remove it if the k8s.rule() here says the same" : `${rewrite} it in CEL with k8s.rule()`;
+    report(node.path, `${what}, which Kubernetes does not support. ${inCel}, ${OR_CONTROLLER_ONLY}`);
   }
   node.unenforced = undefined;
-  node.controllerOnly = undefined;
   if (node.kind === "opaque" && !node.overlay) {
     report(
       node.path,

@@ -65,7 +65,7 @@ function canTestPresence(name: string, field: Node): boolean {
   return celName(name) !== undefined && !field.nullable && !field.overlay?.nullable && hasCelType(field);
 }
 
-export function hasCelType(node: Node): boolean {
+function hasCelType(node: Node): boolean {
   if (node.kind === "any" || node.kind === "refused") return false;
   if (node.kind === "opaque")
     return (

@@ -126,13 +126,16 @@ function splitLimits(nodes: readonly Node[], shared: Node): JsonSchema[] {
   return shared.nullable ? branches.map(nullableLimits) : branches;
 }
 
+/** What one of the objects asks of the fields, beyond what all of them do. */
+interface FieldLimits {
+  properties: Map<string, JsonSchema>;
+  required: string[];
+  absent: string[];
+}
+
 function widenFields(nodes: readonly Node[], shared: Node, branches: JsonSchema[], widening: Widening): void {
   shared.fields = new Map();
-  const extras = nodes.map(() => ({
-    properties: new Map<string, JsonSchema>(),
-    required: [] as string[],
-    absent: [] as string[],
-  }));
+  const extras = nodes.map((): FieldLimits => ({ properties: new Map(), required: [], absent: [] }));
   for (const name of new Set(nodes.flatMap((node) => [...(node.fields?.keys() ?? [])]))) {
     const having = nodes.flatMap((node) => node.fields?.get(name) ?? []);
     const { node: field, branches: own } = widen(having, widening);

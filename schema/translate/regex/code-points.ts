@@ -1,6 +1,6 @@
 export type Range = readonly [first: number, last: number];
 
-export const LAST_CODE_POINT = 0x10ffff;
+const LAST_CODE_POINT = 0x10ffff;
 export const ASTRAL: Range = [0x10000, LAST_CODE_POINT];
 const AROUND_SURROGATES: readonly Range[] = [
   [0, 0xd7ff],

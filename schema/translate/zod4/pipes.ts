@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { markerOf } from "../../k8s/marker.js";
+import { isZod4 } from "../../zod/shape.js";
 import { cannotEnforce, type Node, someNode } from "../node.js";
 import { pipeNode } from "../pipe.js";
 import type { Reading } from "../reading.js";
@@ -53,11 +54,7 @@ function partsOf(schema: Schema, parts: Set<Schema>): Set<Schema> {
   parts.add(schema);
   for (const [key, value] of Object.entries<unknown>({ ...schema._zod.def, checks: undefined })) {
     const inner = key === "shape" ? Object.values(value ?? {}) : [value].flat();
-    for (const part of inner) if (isSchema(part)) partsOf(part, parts);
+    for (const part of inner) if (isZod4(part)) partsOf(part, parts);
   }
   return parts;
-}
-
-export function isSchema(value: unknown): value is Schema {
-  return typeof value === "object" && value !== null && "_zod" in value;
 }

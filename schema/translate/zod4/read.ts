@@ -1,5 +1,6 @@
 // The front end for Zod 4 and zod/mini. It reads definitions, because z.toJSONSchema drops checks in silence.
 import { z } from "zod";
+import { isZod4 } from "../../zod/shape.js";
 import { setDefault } from "../default-value.js";
 import { literalsNode } from "../literals.js";
 import { cannotEnforce, createNode, type Node, pathTo } from "../node.js";
@@ -8,7 +9,7 @@ import type { Reading } from "../reading.js";
 import { REFUSED_TYPES, unknownKind } from "../refusals.js";
 import { asMember, mayBeLeftOut } from "./absence.js";
 import { applyCheck, canFail, checksOf } from "./checks.js";
-import { isSchema, readPipe } from "./pipes.js";
+import { readPipe } from "./pipes.js";
 
 type Schema = z.core.$ZodType;
 type Def = z.core.$ZodTypes["_zod"]["def"];
@@ -17,14 +18,14 @@ type Def = z.core.$ZodTypes["_zod"]["def"];
 const once = () => ({ jitless: true });
 
 export function readZod4(schema: unknown, path: string, reading: Reading): Node {
-  if (!isSchema(schema)) {
+  if (!isZod4(schema)) {
     return reading.refuse(path, "this is not a Zod 4 schema. Build all of one schema with one version of Zod.");
   }
   return reading.enter(schema, path, () => {
     const node = readType(schema, path, reading);
     for (const check of checksOf(schema)) applyCheck(node, check, reading.report);
     const meta = z.globalRegistry.get(schema);
-    const description = meta?.description ?? Reflect.get(schema, "description");
+    const description = meta?.description ?? ("description" in schema ? schema.description : undefined);
     if (typeof description === "string") node.description = description;
     if (typeof meta?.title === "string") node.title = meta.title;
     return node;
@@ -35,10 +36,10 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
   const def = schema._zod.def as Def;
   const here = (inner: Schema) => readZod4(inner, path, reading);
   const below = (inner: Schema, at: string) => reading.below(at, () => readZod4(inner, at, reading));
-  const refusal = REFUSED_TYPES.get(
-    "coerce" in def && def.coerce ? "coerce" : def.type === "transform" ? "preprocess" : def.type,
-  );
-  if (refusal) return reading.refuse(path, REFUSED_TYPES.get(def.type) ?? refusal);
+  const refusal =
+    REFUSED_TYPES.get(def.type === "transform" ? "preprocess" : def.type) ??
+    ("coerce" in def && def.coerce ? REFUSED_TYPES.get("coerce") : undefined);
+  if (refusal) return reading.refuse(path, refusal);
 
   switch (def.type) {
     case "string":
@@ -83,7 +84,7 @@ function readType(schema: Schema, path: string, reading: Reading): Node {
       return createNode(path, "union", {
         members: def.options.map(here),
         discriminator: "discriminator" in def ? String(def.discriminator) : undefined,
-        exclusive: Reflect.get(def, "inclusive") === false && !("discriminator" in def),
+        exclusive: "inclusive" in def && def.inclusive === false && !("discriminator" in def),
       });
     case "intersection": {
       const members = [here(def.left), here(def.right)];
@@ -125,7 +126,7 @@ function readRecord(
   here: (schema: Schema) => Node,
   below: (schema: Schema, path: string) => Node,
 ): Node {
-  const loose = Reflect.get(def, "mode") === "loose";
+  const loose = "mode" in def && def.mode === "loose";
   const keys = here(def.keyType);
   const names = def.keyType._zod.values ?? keys.limits.enum;
   if (!names) {
@@ -136,7 +137,7 @@ function readRecord(
     return open;
   }
 
-  const partial = Reflect.get(def, "partial") === true || !def.keyType._zod.values;
+  const partial = ("partial" in def && def.partial === true) || !def.keyType._zod.values;
   const fields = new Map<string, Node>();
   for (const name of Array.from(names, String)) {
     const field = below(def.valueType, pathTo(path, name));
@@ -150,7 +151,7 @@ function readRecord(
 function isJson(union: Schema, getter: unknown): boolean {
   const def = union._zod.def as Def;
   if (def.type !== "union" || def.options.length !== 6) return false;
-  const isSelf = (schema: Schema) => Reflect.get(schema._zod.def, "getter") === getter && isBare(schema);
+  const isSelf = (schema: Schema) => "getter" in schema._zod.def && schema._zod.def.getter === getter && isBare(schema);
   const types = def.options.filter(isBare).map((option) => {
     const part = option._zod.def as Def;
     if (part.type === "array") return isSelf(part.element) && part.type;

@@ -58,6 +58,10 @@ export const patterns: Cases = {
 
 // The URL's host is not in Latin-1, on which Node 20's URL.canParse changes its answer once it is optimised.
 export const formats: Cases = {
+  "a URL whose protocol has groups": [
+    z.url({ protocol: /^(?:postgres(ql)?|git\+ssh)$/ }),
+    ...strings("postgres://a postgresql://a git+ssh://a gitssh://a postgresq://a https://a.b"),
+  ],
   email: [z.email(), ...strings("a@b.co a..b@c.de .a@b.co a@b a+b'@c-d.ef é@b.co")],
   uuid: [z.uuid(), "123e4567-e89b-12d3-a456-426614174000", "123e4567-e89b-02d3-a456-426614174000", "x"],
   hostname: [
@@ -271,6 +275,26 @@ export const containers: Cases = {
     [1, "a"],
     ["b", 1],
     ["a", "a"],
+  ],
+  "a tuple of an integer and a number": [z.tuple([z.int().min(1), z.number()]), [1, 1.5], [1.5, 1], [0, 1], [1e30, 1]],
+  "a tuple with a union at one position": [
+    z.tuple([z.union([z.int().min(1).max(2), z.int().min(8)]), z.int()]),
+    [1, 5],
+    [5, 1],
+    [9, 0],
+    [0, 0],
+  ],
+  "a record whose keys are a union": [
+    z.record(z.union([z.literal("a"), z.string().startsWith("x-").max(4)]), z.int()).check(k8s.entries({ max: 9 })),
+    { a: 1, "x-b": 1 },
+    { b: 1 },
+    { "x-long": 1 },
+  ],
+  "a record whose keys are URLs": [
+    z.record(z.url(), z.int()).check(k8s.entries({ max: 9 })),
+    { "https://a.b": 1 },
+    { "https://": 1 },
+    { a: 1 },
   ],
   "a tuple with a rest": [z.tuple([z.literal("sh")], z.string()), ["sh"], ["sh", "-c"], ["zsh"], []],
   "any JSON": [z.json(), null, ...ANY],

@@ -129,6 +129,9 @@ test.for<[string, z.ZodType, string, string]>([
     "",
     "changed value",
   ],
+  ["a refinement beside a rule", z.int().refine(Boolean).check(k8s.rule("self != 0")), "", "says the same"],
+  ["a k8s check on a record's key", z.record(z.string().check(k8s.rule("true")), z.int()), "", "on the record"],
+  ["a protocol that is anchored in halves", z.url({ protocol: /^a|b$/ }), "", "URL parser"],
   ["a refinement on z.json()", z.json().refine(Boolean), "", "k8s.rule()"],
   ["a field that only one variant lets be null", variants(z.int(), z.int().nullable()), ".x", "null"],
   [
