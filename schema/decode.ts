@@ -7,7 +7,7 @@ import { parse } from "./zod/parse.js";
 import { surveyOf } from "./zod/survey.js";
 
 /** The object, or every reason why its spec or its other fields do not fit their schemas. */
-export type Decoded<R extends Resource> =
+type Decoded<R extends Resource> =
   { ok: true; object: ObjectOf<R>; statusProblems?: Problem[] } | { ok: false; problems: Problem[] };
 
 /**

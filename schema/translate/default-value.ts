@@ -8,7 +8,7 @@ interface Issue {
   readonly message: string;
 }
 
-export interface DefaultSource {
+interface DefaultSource {
   read(): unknown;
   /** Runs the schema that the default stands in for. */
   parse(wire: unknown): Parsed;

@@ -17,7 +17,7 @@ const BAD_HOSTS = [
 /** An address, or a plain ASCII host that has no dot, has an underscore or does not end in two letters or more. */
 const NOT_A_DOMAIN = "([\\w-]+|[\\w.-]*\\.([a-z]?|[\\w-]*[\\d-][\\w-]*)|[\\w.-]*_[\\w.-]*|\\[[\\w:.]*\\])(:\\d*)?";
 
-export interface UrlOptions {
+interface UrlOptions {
   protocol?: RegExp | undefined;
   /** The scheme must be followed by `//`. */
   slashes?: boolean;

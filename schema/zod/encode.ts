@@ -6,7 +6,7 @@ import { parse, thrown } from "./parse.js";
 import { type Encode, fieldOf, isZod4, type Shape, shapeOf } from "./shape.js";
 
 /** What encoding met that a parse of its result would not show. */
-export interface Findings {
+interface Findings {
   /** Keys that the schema does not have. They are left out of the result. */
   unknown: Path[];
   /** Values that a codec could not take back. */

@@ -2,7 +2,7 @@ import type { Schema } from "../definition.js";
 import { isZod4, shapeOf } from "./shape.js";
 
 /** What lies anywhere inside a schema that costs time to guard against. Most schemas have none of it. */
-export interface Survey {
+interface Survey {
   /** A default that is an object or an array. */
   objectDefaults: boolean;
   /** A refinement, transform or codec, which may throw or return a promise. */

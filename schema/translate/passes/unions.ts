@@ -30,7 +30,8 @@ export const mergeUnions: Pass = (node, report) => {
 function merge(union: Node, members: readonly Node[], takesNull: boolean, report: Report): Node {
   if (members.some((member) => member.kind === "refused")) return createNode(union.path, "refused");
   const groups = new Map<string, Node[]>();
-  for (const member of members) {
+  const overlap = members.some((member) => /^(string|integer|number)$/.test(member.kind));
+  for (const member of overlap ? members.flatMap(splitIntOrString) : members) {
     const family = member.kind === "integer" ? "number" : member.kind;
     const group = groups.get(family) ?? [];
     group.push(member);
@@ -41,6 +42,15 @@ function merge(union: Node, members: readonly Node[], takesNull: boolean, report
   return parts.length > 1
     ? mixTypes(parts, report)
     : (parts[0] ?? createNode(union.path, takesNull ? "null" : "never"));
+}
+
+/** A quantity or an int-or-string as one member for each type, to be merged with the others of that type. */
+function splitIntOrString(member: Node): Node[] {
+  if (member.kind !== "int-or-string" || Object.keys(member.limits).some((key) => key !== "pattern")) return [member];
+  return [
+    { ...member, kind: "integer", limits: {} },
+    { ...member, kind: "string" },
+  ];
 }
 
 function mergeOfOneType(union: Node, members: readonly Node[], report: Report): Node {

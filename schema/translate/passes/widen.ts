@@ -2,21 +2,24 @@
 import { nullableLimits } from "../emit.js";
 import type { JsonSchema } from "../json-schema.js";
 import { constrain, isEmpty, same } from "../limits.js";
-import { createNode, type Node, type Report } from "../node.js";
+import { createNode, type Kind, type Node, type Report } from "../node.js";
 import { mixTypes, onlyTypeOf } from "./mixed-types.js";
 
-export interface Widened {
+interface Widened {
   /** Accepts whatever any of the nodes does. */
   node: Node;
   /** For each of the nodes, what must be added to `node` to get it back. */
   branches: JsonSchema[];
 }
 
-export interface Widening {
+interface Widening {
   report: Report;
   /** Whether this object refuses the keys that only the others have. Default: it does. */
   refusesOthers?: (node: Node) => boolean;
 }
+
+/** The kinds whose values a wider kind has too. */
+const COVERED: Partial<Record<Kind, readonly Kind[]>> = { number: ["integer"], "int-or-string": ["integer", "string"] };
 
 /** Splits several nodes into the structure that they share and a branch for each. */
 export function widen(nodes: readonly Node[], widening: Widening): Widened {
@@ -96,7 +99,7 @@ function widenTypes(nodes: readonly Node[], shared: Node, widening: Widening): W
     }
     return { ...widened.node, limits: {} };
   });
-  const distinct = kinds.includes("number") ? parts.filter((part) => part.kind !== "integer") : parts;
+  const distinct = parts.filter((part) => !kinds.some((kind) => COVERED[kind]?.includes(part.kind)));
   const mixed = numeric ? createNode(shared.path, "number") : mixTypes(distinct, widening.report);
   const { kind, limits, fields, values, items } = mixed;
   return { node: { ...shared, kind, limits, fields, values, items }, branches };

@@ -2,7 +2,7 @@
 import type { AST } from "@eslint-community/regexpp";
 import { ASTRAL, printCodePoint, printMembers, printRanges, rangesOf } from "./code-points.js";
 
-export type Atom = AST.Character | AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterClass;
+type Atom = AST.Character | AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterClass;
 
 /** Thrown with what the pattern does that RE2 cannot, as the end of "the pattern …". */
 export class UnsupportedPattern extends Error {}

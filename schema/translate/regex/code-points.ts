@@ -1,4 +1,4 @@
-export type Range = readonly [first: number, last: number];
+type Range = readonly [first: number, last: number];
 
 const LAST_CODE_POINT = 0x10ffff;
 export const ASTRAL: Range = [0x10000, LAST_CODE_POINT];

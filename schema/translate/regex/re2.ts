@@ -3,7 +3,7 @@ import { isAtom, matchesHalves, printAtom, printWithoutAstral, UnsupportedPatter
 import { ASTRAL, printCodePoint, printRanges } from "./code-points.js";
 import { isHemmedIn, maySplitCharacter } from "./halves.js";
 
-export type Translation = { readonly pattern: string } | { readonly problem: string };
+type Translation = { readonly pattern: string } | { readonly problem: string };
 
 /** RE2 refuses a larger count, and nested counts whose product is larger. */
 const MAX_REPEAT = 1000;

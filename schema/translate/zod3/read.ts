@@ -1,6 +1,7 @@
 // The front end for zod/v3. zod-to-json-schema renders the scalars' checks. The structure is read here, because that
 // library drops refinements in silence and gives `{}` for what it does not know.
 import type * as v3 from "zod/v3";
+import { isPlainObject } from "../../json.js";
 import { setDefault } from "../default-value.js";
 import { constrain } from "../limits.js";
 import { literalsNode } from "../literals.js";
@@ -17,7 +18,9 @@ export function isZod3(value: unknown): value is Schema {
     typeof value === "object" &&
     value !== null &&
     !("_zod" in value) &&
-    typeof Reflect.get(value, "_def")?.typeName === "string"
+    "_def" in value &&
+    isPlainObject(value._def) &&
+    typeof value._def.typeName === "string"
   );
 }
 

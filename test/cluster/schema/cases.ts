@@ -351,6 +351,16 @@ export const containers: Cases = {
 };
 
 export const kubernetes: Cases = {
+  "a quantity or a word": [z.union([k8s.quantity(), z.literal("auto")]), "auto", "1Gi", ...ANY],
+  "a quantity or any number": [z.union([k8s.quantity(), z.number()]), "1Gi", ...ANY],
+  "a field that is a quantity in one variant only": [
+    z.discriminatedUnion("t", [
+      z.object({ t: z.literal("q"), x: k8s.quantity() }),
+      z.object({ t: z.literal("s"), x: z.string().max(2) }),
+      z.object({ t: z.literal("i"), x: z.int32().min(2) }),
+    ]),
+    ...["q", "s", "i"].flatMap((t) => ["1Gi", "a", 1, 2, 1.5, true].map((x) => ({ t, x }))),
+  ],
   "k8s.quantity()": [k8s.quantity(), 2, 0.5, 2 ** 60, 1e19, "", true, ...strings("500m 1.5Gi 1e3 1K .5 1GB")],
   "k8s.intOrString()": [k8s.intOrString(), ...ANY],
   "k8s.time()": [

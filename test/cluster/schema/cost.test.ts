@@ -33,6 +33,18 @@ const growing: Record<string, (size: number) => z.ZodType> = {
       z.string(),
     ),
   ),
+  "URLs as keys": (max) => z.record(z.url(), z.int()).check(k8s.entries({ max })),
+  "a union as keys": (max) => z.record(z.ipv4().or(z.enum(["a", "b"])), z.int()).check(k8s.entries({ max })),
+  "a tuple of an integer and a number": list(z.tuple([z.int(), z.number()])),
+  "a tuple with a union and a URL": list(
+    z.tuple([
+      z
+        .ipv4()
+        .max(15)
+        .or(z.literal("").check(z.maxLength(0))),
+      z.url().max(99),
+    ]),
+  ),
   "a fractional step": list(z.number().multipleOf(0.1)),
   "a fractional step on integers": list(z.int().multipleOf(1.5)),
   float32: list(z.float32()),
@@ -50,8 +62,9 @@ const growing: Record<string, (size: number) => z.ZodType> = {
 };
 
 test.for(Object.entries(growing))("the server takes the largest size that crd() allows for %s", async ([, make]) => {
-  let [fitting, over] = [1, 2 ** 30];
-  expect([fits(make(fitting)), fits(make(over))]).toEqual([true, false]);
+  expect([fits(make(1)), fits(make(2 ** 30))]).toEqual([true, false]);
+  let [fitting, over] = [1, 2];
+  while (fits(make(over))) [fitting, over] = [over, over * 2];
   while (over - fitting > 1) {
     const middle = Math.floor((fitting + over) / 2);
     if (fits(make(middle))) fitting = middle;
