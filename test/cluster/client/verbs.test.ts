@@ -3,7 +3,7 @@ import { CoreV1Api, setHeaderOptions, VersionApi } from "@kubernetes/client-node
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { ApiError } from "../../../runtime/client/api-error.js";
-import { clientOn } from "../../../runtime/client/client.js";
+import { clientOn, wireOf } from "../../../runtime/client/client.js";
 import { isTransient } from "../../../runtime/client/transient.js";
 import { kinds } from "../../../schema/kinds.js";
 import { SchemaError } from "../../../schema/problem.js";
@@ -187,6 +187,17 @@ describe("a binding", () => {
       ["create", "update", "patch", "delete"].map((verb) => ({ verb, ...shared })),
     );
     expect(updated.metadata.managedFields?.[0]?.manager).toBe("op/client");
+  });
+
+  test("runs its layer before the token is fetched", async () => {
+    const { proxy } = await setUp();
+    const token = vi.fn(() => proxy.token);
+    const wire = wireOf(proxy.client({ token }));
+    const refusing = wire.bind({ layer: () => () => Promise.reject(new Error("injected")) });
+    await expect(refusing.get(ConfigMap, { name: "a" })).rejects.toThrow("injected");
+    expect(token).not.toHaveBeenCalled();
+    await wire.get(ConfigMap, { name: "a" });
+    expect(token).toHaveBeenCalledOnce();
   });
 
   test("passes on the errors of its signal, layer and fence as they are, and sends nothing", async () => {

@@ -58,9 +58,8 @@ test.each([
   },
 );
 
-test("reaches the finalizer's write, and client.api() before the token is fetched", async () => {
+test("reaches the finalizer's write, and client.api()", async () => {
   const s = await stage(Widget);
-  const token = vi.fn(() => s.proxy.token);
   let thrown;
   const options = {
     ...{ faults, retry: NEVER, finalizer: { name: "a.io/b", cleanup() {} } },
@@ -71,7 +70,7 @@ test("reaches the finalizer's write, and client.api() before the token is fetche
         .catch((error) => error);
     },
   };
-  await s.operate(options, { client: s.proxy.client({ token }) });
+  await s.operate(options);
   await s.create("a", {}, annotated(scenario({ point: `kube:widgets.${Widget.group}:patch`, abort: true })));
   await until(() => s.logged("reconcile failed")).toHaveLength(1);
   expect([(await s.get("a")).metadata.finalizers, s.passes]).toEqual([undefined, []]);

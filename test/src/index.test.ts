@@ -1,0 +1,44 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+import { expect, test } from "vitest";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+// The peers, and http2, which looks at stderr as it loads, come ahead of the watch on the process.
+const program = `
+import { createHook } from "node:async_hooks";
+import { z } from "zod";
+
+require("node:http2");
+require("@opentelemetry/api");
+const [globals, listeners] = [Reflect.ownKeys(globalThis), process.eventNames()];
+const started = [];
+const hook = createHook({ init: (_, type) => type === "PROMISE" || started.push(type) }).enable();
+const { createClient, createController, crd, defineResource, kinds } = require("kubezod");
+const names = { group: "example.com", version: "v1", kind: "Thing", plural: "things", scope: "Namespaced" };
+const Thing = defineResource({ ...names, spec: z.object({ name: z.string().regex(/^a/) }) });
+crd(Thing);
+createController({ name: "things", resource: Thing, owns: [kinds.Secret], reconcile() {} });
+createClient({ server: "https://127.0.0.1:1", token: () => started.push("token") });
+hook.disable();
+
+console.log(JSON.stringify({
+  started,
+  globals: Reflect.ownKeys(globalThis).filter((key) => !globals.includes(key)).map(String),
+  listeners: process.eventNames().filter((name) => !listeners.includes(name)).map(String),
+}));`;
+
+test("importing and defining start nothing, set no global, and bring neither client-node nor the command", () => {
+  const { outputFiles, metafile } = buildSync({
+    stdin: { contents: program, resolveDir: root },
+    ...{ bundle: true, platform: "node", write: false, metafile: true },
+  });
+  const output = execFileSync(process.execPath, ["-"], { input: outputFiles[0].text, encoding: "utf8" });
+  expect(JSON.parse(output)).toEqual({ started: [], globals: [], listeners: [] });
+  const inputs = Object.keys(metafile.inputs);
+  expect(inputs).toContain("src/index.ts");
+  expect(inputs.filter((path) => /client-node|jiti|commander|testcontainers|^src\/(cli|testing)/.test(path))).toEqual(
+    [],
+  );
+});
