@@ -3,10 +3,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The parts of kubezod's package.json that the commands read. */
-export interface PackageManifest {
+interface PackageManifest {
   readonly version: string;
   readonly devDependencies: Readonly<Record<string, string>>;
-  readonly peerDependencies: Readonly<Record<string, string>>;
 }
 
 /** The copy of kubezod that is running, whether from its sources or from `dist`. */

@@ -11,7 +11,7 @@ export interface OutputFile {
 }
 
 /** Which existing files may be replaced. One that already has the right text is left alone, and is never in the way. */
-export interface OverwriteRule {
+interface OverwriteRule {
   /** The user gave `--force`: any may. */
   readonly force?: boolean | undefined;
   /** Whether a file with this text is the command's own to replace. By default none is. */

@@ -49,7 +49,7 @@ export interface Schema {
 }
 
 /** A column of `kubectl get`. */
-export interface Column {
+interface Column {
   name: string;
   type: string;
   jsonPath: string;
@@ -108,6 +108,11 @@ export function fieldPath(parent: string, name: string): string {
 /** The schema of a property. A name such as `constructor` is not found on the prototype. */
 export function propertyOf({ properties = {} }: Schema, name: string): Schema | undefined {
   return Object.hasOwn(properties, name) ? properties[name] : undefined;
+}
+
+/** Whether this is the `anyOf` that only repeats `x-kubernetes-int-or-string`. */
+export function spellsIntOrString(anyOf: readonly Schema[] | undefined): boolean {
+  return canonicalJson(anyOf) === '[{"type":"integer"},{"type":"string"}]';
 }
 
 /** The node with `change` applied to each schema directly inside it. */

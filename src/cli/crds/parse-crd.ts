@@ -1,4 +1,4 @@
-import { isRecord } from "../manifests/read-manifests.js";
+import { isPlainObject } from "../../../schema/json.js";
 import { UsageError } from "../usage-error.js";
 import { type Crd, fieldPath } from "./crd-model.js";
 
@@ -25,7 +25,7 @@ function list(item: Field): Field {
 
 function map(item: Field): Field {
   return (value, path, unknownKeys) => {
-    if (!isRecord(value)) throw mismatch(path, "a map", value);
+    if (!isPlainObject(value)) throw mismatch(path, "a map", value);
     const entries = Object.entries(value).map(([key, each]) => [key, item(each, fieldPath(path, key), unknownKeys)]);
     return entries.length === 0 ? undefined : Object.fromEntries(entries);
   };
@@ -33,7 +33,7 @@ function map(item: Field): Field {
 
 function struct(fields: Record<string, Field>, required: readonly string[] = [], others?: Field): Field {
   return (value, path, unknownKeys) => {
-    if (!isRecord(value)) throw mismatch(path, "a map", value);
+    if (!isPlainObject(value)) throw mismatch(path, "a map", value);
     const result: Record<string, unknown> = {};
     for (const [key, each] of Object.entries(value)) {
       const field = Object.hasOwn(fields, key) ? fields[key] : others;
@@ -48,7 +48,7 @@ function struct(fields: Record<string, Field>, required: readonly string[] = [],
 }
 
 function mismatch(path: string, wanted: string, value: unknown): UsageError {
-  const found = Array.isArray(value) ? "a list" : isRecord(value) ? "a map" : JSON.stringify(value).slice(0, 60);
+  const found = Array.isArray(value) ? "a list" : isPlainObject(value) ? "a map" : JSON.stringify(value).slice(0, 60);
   return new UsageError(`${path} must be ${wanted}, not ${found}`);
 }
 

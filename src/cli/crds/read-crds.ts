@@ -1,5 +1,6 @@
+import { isPlainObject } from "../../../schema/json.js";
 import { HELM_ADVICE } from "../manifests/parse-documents.js";
-import { isRecord, type Manifest, readManifests } from "../manifests/read-manifests.js";
+import { type Manifest, readManifests } from "../manifests/read-manifests.js";
 import { labelOf } from "../manifests/read-text.js";
 import { warn } from "../output.js";
 import { causeOf, UsageError } from "../usage-error.js";
@@ -50,7 +51,8 @@ function isCrd({ apiVersion, kind }: Manifest["value"]): boolean {
 }
 
 function check({ value, origin }: Manifest): FoundCrd {
-  const name = isRecord(value.metadata) && typeof value.metadata.name === "string" ? value.metadata.name : "the CRD";
+  const name =
+    isPlainObject(value.metadata) && typeof value.metadata.name === "string" ? value.metadata.name : "the CRD";
   const refuse = (cause: string): UsageError => new UsageError(`${origin}: ${name} ${cause}`);
   if (isTemplate(value)) throw refuse(`is a Helm template, not a manifest. ${HELM_ADVICE}`);
   if (value.apiVersion === "apiextensions.k8s.io/v1beta1") {
@@ -73,9 +75,11 @@ function check({ value, origin }: Manifest): FoundCrd {
 
 /** A template whose actions all sit inside text parses as YAML. Schemas are not searched, as they may describe one. */
 function isTemplate({ metadata, spec }: Manifest["value"]): boolean {
-  const { name, labels, annotations } = isRecord(metadata) ? metadata : {};
-  const { group, names, scope, conversion } = isRecord(spec) ? spec : {};
-  const notes = Object.entries(isRecord(annotations) ? annotations : {}).filter(([key]) => !/last-applied/.test(key));
+  const { name, labels, annotations } = isPlainObject(metadata) ? metadata : {};
+  const { group, names, scope, conversion } = isPlainObject(spec) ? spec : {};
+  const notes = Object.entries(isPlainObject(annotations) ? annotations : {}).filter(
+    ([key]) => !/last-applied/.test(key),
+  );
   return (
     /\{\{/.test(JSON.stringify([name, labels, group, names, scope, conversion])) ||
     /\{\{[^{}]*(\.(Values|Release|Chart)\b|\b(include|template) )/.test(JSON.stringify(notes))

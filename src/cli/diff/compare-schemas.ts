@@ -18,8 +18,8 @@ function* compareNodes(before: Schema, after: Schema, path: string): Generator<C
   for (const verdict of [...compareChecks(before, after), ...compareStorage(before, after)]) yield { path, ...verdict };
   if (before.items && after.items) yield* compareNodes(before.items, after.items, `${path}[]`);
   yield* compareMapValues(before, after, path);
-  const [old, now] = [before, after].map((node) => (node["x-kubernetes-embedded-resource"] ? asResource(node) : node));
-  yield* compareFields(old ?? before, now ?? after, path);
+  const whole = (node: Schema): Schema => (node["x-kubernetes-embedded-resource"] ? asResource(node) : node);
+  yield* compareFields(whole(before), whole(after), path);
 }
 
 function typeOf(node: Schema): string {

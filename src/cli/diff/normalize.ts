@@ -1,6 +1,5 @@
-import { canonicalJson, mapChildren, type Schema } from "../crds/crd-model.js";
+import { canonicalJson, mapChildren, type Schema, spellsIntOrString } from "../crds/crd-model.js";
 
-const INT_OR_STRING = canonicalJson([{ type: "integer" }, { type: "string" }]);
 const SETS = ["enum", "required", "allOf", "anyOf", "oneOf"] as const;
 
 /**
@@ -10,7 +9,7 @@ const SETS = ["enum", "required", "allOf", "anyOf", "oneOf"] as const;
 export function normalize(schema: Schema): Schema {
   const { allOf = [], ...own } = mapChildren(schema, normalize);
   const node: Schema = own;
-  if (canonicalJson(node.anyOf) === INT_OR_STRING) delete node.anyOf;
+  if (spellsIntOrString(node.anyOf)) delete node.anyOf;
   const wrapped: Schema[] = [];
   for (const branch of allOf) {
     if (isStructural(branch) || Object.keys(branch).some((key) => key in node)) wrapped.push(branch);

@@ -5,7 +5,11 @@ import type { Permission } from "./permissions.js";
 export interface Manifest {
   readonly apiVersion: string;
   readonly kind: string;
-  readonly metadata: { readonly name: string; readonly namespace?: string | undefined };
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string | undefined;
+    readonly annotations?: Readonly<Record<string, string>> | undefined;
+  };
 }
 
 /** The name and the namespace of an operator's ServiceAccount and Deployment. */

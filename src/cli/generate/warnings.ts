@@ -8,7 +8,7 @@ const RBAC = kinds.Role.group;
 
 /** Client-side apply keeps a copy of the object in an annotation, and all annotations share one limit. */
 export function sizeWarnings(crd: Manifest): string[] {
-  const annotations: Record<string, string> = Object(crd.metadata).annotations ?? {};
+  const { annotations = {} } = crd.metadata;
   const json = JSON.stringify({ ...crd, metadata: { ...crd.metadata, annotations } });
   // Go writes each of these as an escape of six characters.
   const copy = `${json.replace(/[<>&\u2028\u2029]/g, "\\u0000")}\n`;

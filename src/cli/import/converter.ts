@@ -1,4 +1,4 @@
-import { canonicalJson, type Schema } from "../crds/crd-model.js";
+import { canonicalJson, type Schema, spellsIntOrString } from "../crds/crd-model.js";
 import { withDefault } from "./defaults.js";
 import { call, data, type Entry, type Expression, K8S, type Shapes, Z } from "./expression.js";
 import { Keywords } from "./keywords.js";
@@ -17,7 +17,6 @@ interface Use {
   readonly keepsUnlisted: boolean;
 }
 
-const INT_OR_STRING = canonicalJson([{ type: "integer" }, { type: "string" }]);
 const KEEPS = "x-kubernetes-preserve-unknown-fields";
 /** Overlays so common in Go types that they read better by name. */
 const COMMON_OVERLAYS = new Map([
@@ -80,7 +79,7 @@ export class Converter {
 
   #typed(keywords: Keywords, use: Use): Expression {
     if (keywords.take("x-kubernetes-int-or-string")) {
-      keywords.take("anyOf", (branches) => canonicalJson(branches) === INT_OR_STRING);
+      keywords.take("anyOf", spellsIntOrString);
       return call(K8S, "intOrString");
     }
     switch (keywords.take("type")) {

@@ -1,3 +1,4 @@
+import assert from "node:assert";
 import { z } from "zod";
 import { k8s } from "../../../schema/k8s.js";
 import type { Expression, Shape } from "./expression.js";
@@ -16,7 +17,8 @@ export function evaluate(expression: Expression): unknown {
     case "object":
       return Object.fromEntries(expression.entries.map(([key, value]) => [key, evaluate(value)]));
     case "call": {
-      const target: object = Object(evaluate(expression.target));
+      const target = evaluate(expression.target);
+      assert(typeof target === "object" && target !== null);
       return Reflect.apply(Reflect.get(target, expression.method), target, expression.args.map(evaluate));
     }
     case "shape":

@@ -1,4 +1,4 @@
-import { isRecord } from "../manifests/read-manifests.js";
+import { isPlainObject } from "../../../schema/json.js";
 import { type Call, data, type Entry, type Expression, type Shape } from "./expression.js";
 
 const WIDTH = 120;
@@ -23,7 +23,7 @@ export class Printer {
     if (open.kind !== "data") return flat ?? "";
     const { value } = open;
     if (typeof value === "string") return printText(value, indent, column);
-    if (isRecord(value)) return this.#object(entriesOf(value), indent);
+    if (isPlainObject(value)) return this.#object(entriesOf(value), indent);
     return Array.isArray(value) && value.length > 0 ? `[${this.#list(value.map(data), indent)}]` : (flat ?? "");
   }
 
@@ -125,7 +125,7 @@ function printText(text: string, indent: string, column: number): string {
 function literal(value: unknown): string {
   if (typeof value === "string") return quote(value);
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (!isRecord(value)) return String(value);
+  if (!isPlainObject(value)) return String(value);
   const entries = Object.entries(value).map(([key, each]) => `${keyOf(key)}: ${literal(each)}`);
   return entries.length === 0 ? "{}" : `{ ${entries.join(", ")} }`;
 }

@@ -2,6 +2,8 @@ import { resolve } from "node:path";
 import { createJiti } from "jiti";
 import * as zod from "zod";
 import * as kubezod from "../../../schema/index.js";
+import { isResource } from "../../../schema/resource.js";
+import { exportsOf } from "../exports-of.js";
 import type { Names } from "./names.js";
 
 // The kind is the only capitalised name that these files use, so no kind can shadow another name.
@@ -31,8 +33,8 @@ export function kindFiles(names: Names): Record<string, string> {
 /** From the very text that the project gets. Under CI, vitest fails on a missing golden file rather than writing it. */
 function goldenOf(names: Names): string {
   const jiti = createJiti(import.meta.url, { fsCache: false, moduleCache: false, virtualModules: { kubezod, zod } });
-  const module = Object(jiti.evalModule(resource(names), { filename: resolve("resource.ts") }));
-  return kubezod.toYaml(kubezod.crd(module[names.symbol]));
+  const module = jiti.evalModule(resource(names), { filename: resolve("resource.ts") });
+  return kubezod.toYaml(...exportsOf({ module }, isResource).map((each) => kubezod.crd(each)));
 }
 
 function resource({ group, version, kind, plural, symbol }: Names): string {

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isPlainObject } from "../../../schema/json.js";
 import { causeOf, UsageError } from "../usage-error.js";
 import { type ParsedDocument, parseDocuments } from "./parse-documents.js";
 import { labelOf, readText } from "./read-text.js";
@@ -20,11 +21,6 @@ export async function readManifests(path: string): Promise<Manifest[]> {
   return manifests;
 }
 
-/** Whether a JSON value is a map. */
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function filesAt(path: string): string[] {
   try {
     if (path === "-" || !statSync(path).isDirectory()) return [path];
@@ -37,7 +33,7 @@ function filesAt(path: string): string[] {
 
 function objectsIn(value: unknown): Record<string, unknown>[] {
   if (Array.isArray(value)) return value.flatMap(objectsIn);
-  if (!isRecord(value)) return [];
+  if (!isPlainObject(value)) return [];
   const { apiVersion, kind, items } = value;
   if (typeof kind !== "string" || !kind.endsWith("List") || !Array.isArray(items)) return [value];
   // The server leaves apiVersion and kind off the items of a typed list.
