@@ -3,7 +3,7 @@ import type { Resource } from "../../schema/resource.js";
 import { type Account, tokenFor } from "../../src/testing/cluster/accounts.js";
 import { type Cluster, clusterOn } from "../../src/testing/cluster/cluster.js";
 import { type CrdManifest, installCrds } from "../../src/testing/cluster/crds.js";
-import type { Endpoint } from "../../src/testing/cluster/endpoint.js";
+import { call, type Endpoint } from "../../src/testing/cluster/endpoint.js";
 import { crdsOf } from "../../src/testing/cluster/start-cluster.js";
 
 export interface SharedCluster extends Omit<Cluster, "stop">, Endpoint {
@@ -34,4 +34,9 @@ export async function sharedCluster(): Promise<SharedCluster> {
     tokenFor: (account) => tokenFor(provided, account),
   };
   return shared;
+}
+
+/** The shared cluster's minor version: 34 for Kubernetes 1.34. */
+export async function minorVersion(): Promise<number> {
+  return Number.parseInt(JSON.parse(await call(await sharedCluster(), "/version")).minor, 10);
 }

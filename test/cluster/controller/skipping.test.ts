@@ -37,7 +37,7 @@ const container = some(
     stdin: fc.boolean(),
     args: fc.subarray(["x", "y"]),
     ports: ports("containerPort"),
-    env: keyed(some({ name: of("A", "B", "C<"), value: of("1", "") }, ["name"]), ({ name }) => name),
+    env: keyed(some({ name: of("A", "B", "C"), value: of("1", "") }, ["name"]), ({ name }) => name),
     resources: some({ limits: some({ cpu: of("0.5", "500m", "1") }) }),
     securityContext: some({ runAsUser: of(1, 2) }),
   },
@@ -75,7 +75,8 @@ const BODIES = [
           map,
           set: fc.shuffledSubarray(["x", "y"]),
           atomic: fc.shuffledSubarray(["x", "y"]),
-          items: keyed(some({ name: of("a", "b"), on: fc.boolean() }, ["name"]), ({ name }) => name),
+          // Go escapes the "<" in a key of managedFields.
+          items: keyed(some({ name: of("a", "b<"), on: fc.boolean() }, ["name"]), ({ name }) => name),
           free: some({ deep: map }),
         }),
       },

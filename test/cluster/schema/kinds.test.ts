@@ -1,13 +1,18 @@
 import { expect, test } from "vitest";
 import { kinds } from "../../../schema/kinds.js";
 import { call } from "../../../src/testing/cluster/endpoint.js";
-import { sharedCluster } from "../../support/cluster.js";
+import { minorVersion, sharedCluster } from "../../support/cluster.js";
 
 interface Served {
   name: string;
   kind: string;
   namespaced: boolean;
 }
+
+const STABLE_SINCE = {
+  ...{ IPAddress: 33, ServiceCIDR: 33, VolumeAttributesClass: 34 },
+  ...{ DeviceClass: 34, ResourceClaim: 34, ResourceClaimTemplate: 34, ResourceSlice: 34 },
+};
 
 test("kinds holds every stable built-in kind that the server has, and no other", async () => {
   const cluster = await sharedCluster();
@@ -28,9 +33,10 @@ test("kinds holds every stable built-in kind that the server has, and no other",
     }
   }
 
-  const ours = Object.values(kinds).map(
-    ({ apiVersion, kind, plural, scope }) => `${apiVersion} ${kind} ${plural} ${scope}`,
-  );
+  const minor = await minorVersion();
+  const ours = Object.values(kinds)
+    .filter(({ kind }) => (STABLE_SINCE[kind] ?? 0) <= minor)
+    .map(({ apiVersion, kind, plural, scope }) => `${apiVersion} ${kind} ${plural} ${scope}`);
   expect(ours.sort()).toEqual(served.sort());
   expect(Object.entries(kinds).filter(([name, { kind }]) => name !== kind)).toEqual([
     ["EventsV1Event", kinds.EventsV1Event],

@@ -5,7 +5,7 @@ import { k8s } from "../../../schema/k8s.js";
 import { kinds } from "../../../schema/kinds.js";
 import type { ResourceDefinition } from "../../../schema/resource.js";
 import { widget } from "../../schema/translate/widget.js";
-import { sharedCluster } from "../../support/cluster.js";
+import { minorVersion, sharedCluster } from "../../support/cluster.js";
 import { create, install, objectionTo, pathOf, send, uninstall } from "./judge.js";
 
 const manifest = crd(
@@ -46,14 +46,15 @@ test("scaling changes the spec", async () => {
   expect((await send("GET", `${pathOf(manifest)}/tin`)).body.spec).toEqual({ size: 5, tier: "tin" });
 });
 
-test("a field selector finds objects by a selectable field", async () => {
+test("a field selector finds objects by a selectable field, from Kubernetes 1.31 on", async () => {
   const { body } = await send("GET", `${pathOf(manifest)}?fieldSelector=spec.tier%3Dgold`);
-  expect(body).toMatchObject({ items: [{ metadata: { name: "gold" } }] });
+  const refused = { message: "field label not supported: spec.tier" };
+  expect(body).toMatchObject((await minorVersion()) < 31 ? refused : { items: [{ metadata: { name: "gold" } }] });
 });
 
 test("the client applies a CRD as it is", async () => {
   const { client } = await sharedCluster();
-  const applied = await client.apply(kinds.CustomResourceDefinition, manifest);
+  const applied = await client.apply(kinds.CustomResourceDefinition, manifest, { force: true });
   expect(applied.spec.names).toEqual(manifest.spec.names);
 });
 
