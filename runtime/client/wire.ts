@@ -1,5 +1,5 @@
 import { isRecord } from "../../schema/json.js";
-import type { ObjectMeta, Ref, WireObject } from "../../schema/object.js";
+import type { KubeObject, ObjectMeta, Ref, WireObject } from "../../schema/object.js";
 import type { Resource } from "../../schema/resource.js";
 import { isUnserved, refusalOf } from "./api-error.js";
 import { asObject } from "./as-object.js";
@@ -61,7 +61,7 @@ export class Wire {
   }
 
   bind(binding: Binding): Wire {
-    return new Wire(this.#channel, { ...this.#binding, ...binding });
+    return new Wire(this.#channel, Object.assign({}, this.#binding, binding));
   }
 
   /** The same server, credentials and binding on a connection of its own. It closes with its parent too. */
@@ -211,8 +211,8 @@ function metadataOf(body: { metadata?: Partial<ObjectMeta> }): Partial<ObjectMet
 }
 
 function complete(resource: Resource, body: object, name: string | undefined, namespace: string | undefined): object {
-  const { apiVersion = resource.apiVersion, kind = resource.kind }: { apiVersion?: string; kind?: string } = body;
-  return { ...body, apiVersion, kind, metadata: { ...metadataOf(body), name, namespace } };
+  const { apiVersion = resource.apiVersion, kind = resource.kind, metadata, ...rest }: Partial<KubeObject> = body;
+  return { apiVersion, kind, metadata: Object.assign({}, metadata, { name, namespace }), ...rest };
 }
 
 function isAbsent(request: ApiRequest, response: ApiResponse): boolean {

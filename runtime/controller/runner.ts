@@ -128,7 +128,7 @@ export class ControllerRunner {
     const triggers = new Triggers(term, dispatcher);
     this.#dispatcher = dispatcher;
     halt.addEventListener("abort", () => {
-      for (const pass of dispatcher.passes) pass.abort.abort(halt.reason);
+      for (const pass of dispatcher.passes) pass.abort(halt.reason);
     });
 
     let cancelResync = (): void => {};

@@ -43,7 +43,7 @@ export function traced(next: Transport, endpoint: Endpoint, settings: TraceSetti
       } else {
         const parent = parentOf(settings);
         const url = endpoint.origin + endpoint.prefix + request.path;
-        const options = { kind: SpanKind.CLIENT, attributes: { ...attributes, "url.full": url } };
+        const options = { kind: SpanKind.CLIENT, attributes: { "url.full": url, ...attributes } };
         span = tracerOf(settings.telemetry).startSpan(request.method, options, parent);
         response = await sendUnder(span, parent, request, next, settings.telemetry);
       }
@@ -76,9 +76,9 @@ function sendUnder(
   telemetry: TelemetryOptions | undefined,
 ): Promise<ApiResponse> {
   const inside = trace.setSpan(parent, span);
-  const headers = { ...request.headers };
+  const headers = Object.assign({}, request.headers);
   (telemetry?.propagator ?? propagation).inject(inside, headers, defaultTextMapSetter);
-  return context.with(inside, next, undefined, { ...request, headers, span });
+  return context.with(inside, next, undefined, { span, ...request, headers });
 }
 
 /** A system error's code, such as ECONNREFUSED, says more than the name of the error around it. */

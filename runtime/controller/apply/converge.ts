@@ -43,12 +43,14 @@ export async function converge(
 
 function send(wire: Wire, target: Convergence, fields: Desired, live: WireObject | undefined): Promise<WireObject> {
   const { resource, ref, manager, subresource } = target;
+  const { metadata: given, ...rest } = fields;
   const metadata = {
-    ...(isPlainObject(fields.metadata) ? fields.metadata : undefined),
     // The server ignores the uid on a status write; only the resourceVersion keeps that off a re-created object.
-    ...(live && (subresource ? { resourceVersion: live.metadata.resourceVersion } : { uid: live.metadata.uid })),
+    resourceVersion: subresource && live?.metadata.resourceVersion,
+    uid: subresource ? undefined : live?.metadata.uid,
+    ...(isPlainObject(given) ? given : undefined),
   };
-  return wire.apply(resource, ref, { ...fields, metadata }, { fieldManager: manager, force: true, subresource });
+  return wire.apply(resource, ref, { metadata, ...rest }, { fieldManager: manager, force: true, subresource });
 }
 
 async function removeAbandoned(wire: Wire, target: Convergence, live: WireObject): Promise<WireObject> {

@@ -35,9 +35,9 @@ class Projection {
       if (!step.startsWith("f:") || !Object.hasOwn(record, name)) this.whole = false;
       else entries.push([name, this.#ofOwned(record[name], below(owners, step), claims[name])]);
     }
-    for (const [name, claim] of Object.entries(claims)) {
-      if (owners.ours?.[`f:${name}`] || typeof claim !== "object") continue;
-      const value = this.#ofUnowned(record[name], below(owners, `f:${name}`), claim);
+    for (const name of Object.keys(claims)) {
+      if (typeof claims[name] !== "object" || owners.ours?.[`f:${name}`]) continue;
+      const value = this.#ofUnowned(record[name], below(owners, `f:${name}`), claims[name]);
       if (value !== undefined) entries.push([name, value]);
     }
     return Object.fromEntries(entries);

@@ -14,9 +14,9 @@ export interface Child {
   readonly desired: Desired & { metadata: Record<string, unknown> };
 }
 
-/** What addresses an object or is set by the server, so that a manifest may be made from an object that was read. */
-const NOT_APPLIED = new Set([
-  ...["name", "namespace", "uid", "resourceVersion", "generation", "managedFields"],
+/** What addresses an object or is set by us or the server, so that a manifest may be made from an object that was read. */
+const NOT_COPIED = new Set([
+  ...["name", "namespace", "uid", "resourceVersion", "generation", "managedFields", "ownerReferences"],
   ...["creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"],
 ]);
 
@@ -45,8 +45,8 @@ export function childOf(
   }
   const desired: Child["desired"] = {
     metadata: {
-      ...Object.fromEntries(Object.entries(metadata).filter(([field]) => !NOT_APPLIED.has(field))),
       ownerReferences: [...otherOwners, controllerReference(plan.resource, owner)],
+      ...Object.fromEntries(Object.entries(metadata).filter(([field]) => !NOT_COPIED.has(field))),
     },
     ...(resource.group === "" && resource.kind === "Secret" ? withDataOnly(what, body) : body),
   };

@@ -74,11 +74,11 @@ export class Children {
     this.#refuse(child, live && objectionTo(plan, pass.subject, child, live, adopt));
     if (live && !ownerOf(live)) await this.#assertMayAdopt(child);
     const { object, receipt, sent } = await converge(pass.wire, {
-      ...child,
       manager: fieldManagers(plan.name).main,
       live,
       receipt: pass.memory.receipts?.get(id),
       always: pass.experiment !== undefined || isMetadataOnly(child),
+      ...child,
     });
     pass.keepReceipt(id, receipt);
     if (sent && !child.sources.some(({ selector }) => selector.matches(object.metadata.labels))) {

@@ -16,10 +16,27 @@ export interface OpenContext {
   close(): Promise<void>;
 }
 
+type OnDemand = "client" | "log" | "signal";
+const MAKERS = Symbol("makers");
+type Makers = { readonly [MAKERS]: { [Name in OnDemand]: () => Context[Name] } };
+
+// Shared by every ctx. V8 holds a getter of an object's own, and so its whole pass, until a full collection.
+const GETTERS = { client: getterOf("client"), log: getterOf("log"), signal: getterOf("signal") };
+
+function getterOf(name: OnDemand): PropertyDescriptor & ThisType<Makers> {
+  return {
+    enumerable: true,
+    configurable: true,
+    get() {
+      return this[MAKERS][name]();
+    },
+  };
+}
+
 /** The `ctx` of one pass. */
 export function openContext(pass: Pass): OpenContext {
   const { plan, events, deps } = pass.term;
-  const { signal } = pass.abort;
+  const { signal } = pass;
   const children = new Children(pass);
   const running = new Set<Promise<unknown>>();
   let client: Client | undefined;
@@ -42,7 +59,7 @@ export function openContext(pass: Pass): OpenContext {
     return promise;
   }
 
-  const ctx: Context = {
+  const members: Omit<Context, OnDemand> & Makers = {
     apply: (resource, manifest, options) =>
       track(async () => decodeRead(resource, await children.apply(resource, manifest, options ?? {}))),
     get: (resource, target) =>
@@ -64,15 +81,15 @@ export function openContext(pass: Pass): OpenContext {
       }),
     event: (type, reason, message) => events.record(pass.subject, { type, reason, message }),
     fault: (point) => track(async () => pass.experiment?.evaluate(point, signal)),
-    get client() {
-      client ??= clientOn(pass.wire.bind({ fieldManager: fieldManagers(plan.name).client }));
-      return client;
-    },
-    get log() {
-      return pass.log;
-    },
-    signal,
     deps,
+    [MAKERS]: {
+      client() {
+        client ??= clientOn(pass.wire.bind({ fieldManager: fieldManagers(plan.name).client }));
+        return client;
+      },
+      log: () => pass.log,
+      signal: () => pass.ownSignal,
+    },
   };
 
   async function close(): Promise<void> {
@@ -81,5 +98,6 @@ export function openContext(pass: Pass): OpenContext {
     for (const result of await Promise.allSettled(running)) if (result.status === "rejected") throw result.reason;
   }
 
+  const ctx = Object.defineProperties<object>(members, GETTERS) as Context;
   return { ctx, applied: children.ledger.ids, close };
 }

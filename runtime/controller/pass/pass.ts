@@ -50,7 +50,8 @@ export class Pass {
   readonly began = performance.now();
   readonly span: Span;
   readonly context: Context;
-  readonly abort = new AbortController();
+  /** Aborts when the pass must be given up. It may outlive the pass, so user code gets `ownSignal` instead. */
+  readonly signal: AbortSignal;
   /** Bound to this pass's signal, span, fence and scenario. */
   wire: Wire;
   experiment: Experiment | undefined;
@@ -61,12 +62,13 @@ export class Pass {
   readonly #written = new Set<string>();
   #newest: Entry;
   #log: Logger | undefined;
+  #abort: AbortController | undefined;
 
   constructor(term: Term, entry: Entry, memory: Memory) {
     const { plan } = term;
     this.term = term;
     this.key = entry.key;
-    this.subject = { ...refOf(entry.key), uid: entry.uid };
+    this.subject = { uid: entry.uid, ...refOf(entry.key) };
     this.memory = memory;
     this.first = entry;
     this.#newest = entry;
@@ -77,8 +79,9 @@ export class Pass {
     };
     this.span = term.tracer.startSpan(`reconcile ${plan.resource.kind}`, { root: true, attributes }, ROOT_CONTEXT);
     this.context = trace.setSpan(ROOT_CONTEXT, this.span);
+    this.signal = plan.timeout === undefined ? term.halt : this.ownSignal;
     this.wire = term.wire.bind({
-      signal: this.abort.signal,
+      signal: this.signal,
       context: this.context,
       fence: () => {
         term.fence();
@@ -86,6 +89,18 @@ export class Pass {
       },
       onWrite: (write) => this.#wrote(write),
     });
+  }
+
+  /** Made on demand: in Node 20 a signal is slow to make, and only a full collection frees it. */
+  get ownSignal(): AbortSignal {
+    this.#abort ??= new AbortController();
+    if (this.term.halt.aborted) this.abort(this.term.halt.reason);
+    return this.#abort.signal;
+  }
+
+  /** At the timeout, or when `halt` aborts. */
+  abort(reason: unknown): void {
+    this.#abort?.abort(reason);
   }
 
   get log(): Logger {

@@ -43,7 +43,7 @@ function isQuiet(pass: Pass, error: Error, failingSince = performance.now()): bo
   const { plan, halt, leading } = pass.term;
   if (halt.aborted || !leading()) return true;
   const causes = causesOf(error);
-  const timedOut = pass.abort.signal.aborted;
+  const timedOut = pass.signal.aborted;
   if (timedOut || causes.some((cause) => cause instanceof InjectedError)) return false;
   if (pass.gone || causes.some(isNamespaceTerminating)) return true;
   return isTransient(error) && performance.now() - failingSince < plan.retry.transientGrace;

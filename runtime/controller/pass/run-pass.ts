@@ -87,7 +87,7 @@ async function call(pass: Pass, userCode: (ctx: Context) => unknown): Promise<En
   } catch (error) {
     if (!("error" in ending.outcome)) ending = { outcome: failure(error) };
   }
-  if (ctx.signal.aborted) return { outcome: failure(ctx.signal.reason) };
+  if (pass.signal.aborted) return { outcome: failure(pass.signal.reason) };
   if (!("error" in ending.outcome)) forgetUnused(pass, applied);
   return ending;
 }
@@ -110,7 +110,7 @@ async function applyOnError(pass: Pass, outcome: Outcome & { error: Error }): Pr
   const { plan, halt } = pass.term;
   if (!plan.onError || halt.aborted) return outcome;
   // A pass that timed out may still say so.
-  const wire = pass.abort.signal.aborted ? pass.wire.bind({ signal: halt }) : pass.wire;
+  const wire = pass.signal.aborted ? pass.wire.bind({ signal: halt }) : pass.wire;
   const live = await pass.latest(wire);
   if (!live) return outcome;
   const { status: _everyones, ...rest } = live;

@@ -62,13 +62,13 @@ async function applyStatus(
     const status = statusFor(live);
     try {
       const { receipt } = await converge(wire, {
-        ...statusApplier(plan),
         resource: plan.resource,
         ref: refOf(pass.key),
         desired: Object.keys(status).length > 0 ? { status } : {},
         live,
         receipt: pass.memory.receipts?.get(STATUS_RECEIPT),
         always: pass.experiment !== undefined,
+        ...statusApplier(plan),
       });
       pass.keepReceipt(STATUS_RECEIPT, receipt);
       return true;

@@ -12,7 +12,7 @@ export function withinTimeout(pass: Pass, work: Promise<Outcome>): Promise<Outco
         `The pass timed out after ${timeout} ms, the controller's timeout.`,
         "TimeoutError",
       );
-      pass.abort.abort(error);
+      pass.abort(error);
       resolve(failure(error));
     });
     work.then(resolve).finally(cancel);

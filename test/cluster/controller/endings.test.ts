@@ -28,6 +28,22 @@ test("hands over the decoded object, applies the status, and settles after one m
   expect(s.proxy.find({ subresource: "status" })[0].query).toMatchObject({ fieldManager: "widgets", force: "true" });
 });
 
+test("gives each pass a signal of its own, in a ctx that can be spread", async () => {
+  const s = await stage(Widget);
+  const copies = [];
+  await s.operate({
+    reconcile(_, ctx) {
+      copies.push([{ ...ctx }, ctx]);
+      return { status: { size: 1 } };
+    },
+  });
+  await s.create("a");
+  await until(() => copies).toHaveLength(2);
+  const [[copy, ctx], [next]] = copies;
+  for (const name of ["signal", "client", "log", "apply"]) expect(copy[name]).toBe(ctx[name] ?? "missing");
+  expect(next.signal).not.toBe(copy.signal);
+});
+
 test("comes back after `after`, or sooner on a change", async () => {
   const s = await stage(Widget);
   await s.operate({ reconcile: ({ spec }) => ({ after: spec.note }) });
