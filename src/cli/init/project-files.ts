@@ -90,7 +90,7 @@ WORKDIR /app
 COPY --from=build /app/dist ./
 # A number, since the kubelet cannot tell from a name that it is not root.
 USER 1000:1000
-CMD ["node", "--enable-source-maps", "main.mjs"]
+CMD ["node", "main.mjs"]
 `;
 }
 
