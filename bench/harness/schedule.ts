@@ -8,7 +8,7 @@ export function schedule(
   rounds: number,
   done: readonly Pick<Run, "contestant" | "size">[],
 ): ContestantId[] {
-  const entrants = wanted.filter((id) => size <= SLOW_UP_TO || contestants[id].side !== "Node");
+  const entrants = wanted.filter((id) => size <= SLOW_UP_TO || !["Node", "bundled"].includes(contestants[id].side));
   const runsOf = (id: ContestantId): number => done.filter((run) => run.contestant === id && run.size === size).length;
   return Array.from({ length: rounds }, (_, round) => {
     const first = round % entrants.length;

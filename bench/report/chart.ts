@@ -54,7 +54,7 @@ function drawPanel(title: string, { label, unit, figures }: JudgedRow): string[]
 }
 
 function colourOf(id: ContestantId): string {
-  return { kubezod: "#2f81f7", "controller-runtime": "#9aa4af", Node: "#9aa4af", "bare loop": "#d8dee4" }[
-    contestants[id].side
-  ];
+  const { side } = contestants[id];
+  if (side === "controller-runtime" || side === "Node") return "#9aa4af";
+  return { kubezod: "#2f81f7", bundled: "#a5c8fb", "bare loop": "#d8dee4" }[side];
 }

@@ -1,6 +1,7 @@
 /** Who runs. A target names a side, and is judged against the best of that side. */
 export const contestants = {
   kubezod: { label: "kubezod", side: "kubezod" },
+  bundled: { label: "kubezod, bundled", side: "bundled" },
   "cr-update": { label: "Go, CreateOrUpdate", side: "controller-runtime" },
   "cr-apply": { label: "Go, apply", side: "controller-runtime" },
   "client-node": { label: "client-node", side: "Node" },
@@ -11,7 +12,7 @@ export const contestants = {
 export type ContestantId = keyof typeof contestants;
 export const contestantIds = Object.keys(contestants) as ContestantId[];
 
-/** The Node contestants run with no more objects than this. */
+/** The Node contestants, and the bundle, which differs only in how it loads, run with no more objects than this. */
 export const SLOW_UP_TO = 1000;
 
 /** Counted by the API server. Reads and writes are of single Widgets and Deployments, refused ones included. */
