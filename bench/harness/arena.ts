@@ -11,6 +11,8 @@ import { countRequests } from "./requests.js";
 import { cpuOf, machineCpu, untilQuiet } from "./usage.js";
 import { firstSpec, group, nameAt, namespace, type Widget, Widgets, widgetCrd } from "./workload.js";
 
+const widgetsPath = `/apis/${group}/v1/widgets`;
+const deploymentsPath = "/apis/apps/v1/deployments";
 const widgetKeys = `/registry/${group}/widgets/${namespace}/`;
 const deploymentKeys = `/registry/deployments/${namespace}/`;
 const leaseKeys = `/registry/leases/${namespace}/`;
@@ -49,11 +51,7 @@ export class Arena {
   async empty(): Promise<void> {
     for (const prefix of [widgetKeys, deploymentKeys, leaseKeys]) await this.#etcd("deleterange", rangeOf(prefix));
     await this.quiet();
-    for (const path of [`/apis/${group}/v1/widgets`, "/apis/apps/v1/deployments"]) {
-      const cached = async (): Promise<unknown[]> =>
-        JSON.parse(await call(this.plane, `${path}?resourceVersion=0`)).items;
-      await waitFor("the watch cache to empty", async () => (await cached()).length === 0);
-    }
+    for (const path of [widgetsPath, deploymentsPath]) await this.#untilCached(path, 0);
     await this.plane.compact();
   }
 
@@ -66,6 +64,7 @@ export class Arena {
       });
       await this.#etcd("txn", { success });
     }
+    await this.#untilCached(widgetsPath, size);
   }
 
   async countDeployments(): Promise<number> {
@@ -90,6 +89,16 @@ export class Arena {
   close(): Promise<void> {
     this.client.close();
     return this.plane.stop();
+  }
+
+  /**
+   * Our changes in etcd share revisions, as the API server's own never do. A list from a watch cache that is halfway
+   * through a revision lacks the rest of it, and so does the watch that follows.
+   */
+  async #untilCached(path: string, size: number): Promise<void> {
+    const cached = async (): Promise<unknown[]> =>
+      JSON.parse(await call(this.plane, `${path}?resourceVersion=0`)).items;
+    await waitFor(`the watch cache to hold ${size} objects`, async () => (await cached()).length === size);
   }
 
   #etcd(verb: string, body: object): Promise<string> {

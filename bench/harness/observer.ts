@@ -1,4 +1,5 @@
 import type { Client } from "../../runtime/client/client.js";
+import { waitFor } from "../../src/testing/cluster/wait-for.js";
 import { isSettled, nameAt, namespace, type Widget, Widgets } from "./workload.js";
 
 /** One watch on the Widgets, which is all that the harness asks of the server while a contestant is timed. */
@@ -19,7 +20,11 @@ export class Observer {
   /** Resolves once it has seen so many Widgets. */
   static async start(client: Client, size: number): Promise<Observer> {
     const observer = new Observer(client, size);
-    await Promise.race([observer.#follow(), observer.#when(() => observer.#widgets.size === size)]);
+    const whole = waitFor(`the benchmark's watch to see ${size} Widgets`, async () => observer.#widgets.size === size);
+    await Promise.race([observer.#follow(), whole]).catch((error: unknown) => {
+      observer.stop();
+      throw error;
+    });
     return observer;
   }
 
