@@ -9,15 +9,14 @@ import { append, openResults, readResults } from "./harness/results-file.js";
 import { schedule } from "./harness/schedule.js";
 import { describeSetup } from "./harness/setup.js";
 import { writeDocs } from "./report/docs.js";
-import { type ContestantId, contestantIds, type Results, type Run, SLOW_UP_TO } from "./report/results.js";
+import { type ContestantId, contestantIds, type Results, type Run, SLOW_UP_TO, type Tuning } from "./report/results.js";
 import { summarize } from "./report/summary.js";
 import { formatReport } from "./report/table.js";
 
-interface Options {
+interface Options extends Tuning {
   sizes: number[];
   contestants: ContestantId[];
   runs?: number;
-  workers: number;
   cache: number;
   results?: string;
   report?: string;
@@ -50,6 +49,7 @@ const options = new Command("npm run bench --")
   .option("--contestants <list>", "who runs", listOf(contestantOf), contestantIds)
   .option("--runs <n>", `runs of each contestant (default: 5, and 3 above ${SLOW_UP_TO} objects)`, atLeast(1))
   .option("--workers <n>", "passes at once, in every contestant", atLeast(1), 4)
+  .option("--node-options <text>", "NODE_OPTIONS of every contestant")
   .option("--cache <n>", "objects in the cache measured alone; 0 leaves it out", atLeast(0), 100_000)
   .option("--results <file>", "where runs are kept; those already there count (default: a new file in .cache/bench)")
   .option("--report <file>", "print the results in this file, and measure nothing")
@@ -60,13 +60,13 @@ const options = new Command("npm run bench --")
 
 /** Each size gets a new API server, which all its runs share. */
 async function inArena<T>(work: (arena: Arena) => Promise<T>): Promise<T> {
-  const arena = await Arena.open(options.workers);
+  const arena = await Arena.open(options);
   return work(arena).finally(() => arena.close());
 }
 
 async function benchmark(path: string): Promise<Results> {
   const entrants = prepare(options.contestants);
-  const results = openResults(path, await describeSetup(options.workers));
+  const results = openResults(path, await describeSetup(options));
   console.error(`Each run is kept as it ends. To resume or extend, add: --results ${path}`);
   for (const size of options.sizes) {
     const turns = schedule(entrants, size, options.runs ?? (size > SLOW_UP_TO ? 3 : 5), results.runs);

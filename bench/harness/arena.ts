@@ -5,7 +5,7 @@ import { installCrds } from "../../src/testing/cluster/crds.js";
 import { call } from "../../src/testing/cluster/endpoint.js";
 import { localBinaries } from "../../src/testing/cluster/source.js";
 import { waitFor } from "../../src/testing/cluster/wait-for.js";
-import type { Requests } from "../report/results.js";
+import type { Requests, Tuning } from "../report/results.js";
 import { Pod } from "./pod.js";
 import { countRequests } from "./requests.js";
 import { cpuOf, machineCpu, untilQuiet } from "./usage.js";
@@ -37,10 +37,10 @@ export class Arena {
     this.#template = template;
   }
 
-  static async open(workers: number): Promise<Arena> {
+  static async open(tuning: Tuning): Promise<Arena> {
     const plane = await ControlPlane.start(await localBinaries(), { apiServerFlags });
     await installCrds(plane, [widgetCrd]);
-    const pod = await Pod.create(plane, workers);
+    const pod = await Pod.create(plane, tuning);
     const client = createClient({ server: plane.server, tls: { ca: plane.ca }, token: () => plane.token });
     await client.create(Widgets, { metadata: { name: "template" }, spec: firstSpec });
     const stored = await call({ server: plane.etcdUrl }, "/v3/kv/range", { body: rangeOf(widgetKeys) });

@@ -6,6 +6,7 @@ import { tokenFor } from "../../src/testing/cluster/accounts.js";
 import type { ControlPlane } from "../../src/testing/cluster/control-plane.js";
 import { call } from "../../src/testing/cluster/endpoint.js";
 import { freePort } from "../../src/testing/cluster/free-port.js";
+import type { Tuning } from "../report/results.js";
 import type { Command } from "./contestants.js";
 import { group, namespace } from "./workload.js";
 
@@ -25,17 +26,17 @@ export function canMount(): boolean {
 export class Pod {
   readonly #root: string;
   readonly #server: URL;
-  readonly #workers: number;
+  readonly #tuning: Tuning;
   readonly #mounted = canMount();
 
-  private constructor(plane: ControlPlane, workers: number) {
+  private constructor(plane: ControlPlane, tuning: Tuning) {
     this.#root = join(plane.folder, "pod");
     this.#server = new URL(plane.server);
-    this.#workers = workers;
+    this.#tuning = tuning;
   }
 
-  static async create(plane: ControlPlane, workers: number): Promise<Pod> {
-    const pod = new Pod(plane, workers);
+  static async create(plane: ControlPlane, tuning: Tuning): Promise<Pod> {
+    const pod = new Pod(plane, tuning);
     const name = "widget-controller";
     const token = await tokenFor(plane, { namespace, serviceAccount: name });
     const resources = ["widgets", "widgets/status", "deployments", "leases", "events"];
@@ -63,7 +64,8 @@ export class Pod {
       KUBERNETES_SERVICE_PORT: this.#server.port,
       // The server refuses streaming lists on etcd 3.4, and client-go should lose no time finding that out.
       KUBE_FEATURE_WatchListClient: "false",
-      BENCH_WORKERS: String(this.#workers),
+      NODE_OPTIONS: this.#tuning.nodeOptions,
+      BENCH_WORKERS: String(this.#tuning.workers),
       BENCH_PROBE_PORT: String(await freePort()),
       ...(!this.#mounted && { BENCH_ROOT: this.#root }),
     };

@@ -2,12 +2,12 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { localBinaries } from "../../src/testing/cluster/source.js";
-import type { Setup } from "../report/results.js";
+import type { Setup, Tuning } from "../report/results.js";
 import { projectPath } from "./contestants.js";
 import { canMount } from "./pod.js";
 
 /** The machine and the versions that figures are measured on. */
-export async function describeSetup(workers: number): Promise<Setup> {
+export async function describeSetup({ workers, nodeOptions }: Tuning): Promise<Setup> {
   const { apiServer, etcd } = await localBinaries();
   const printed = (program: string, flag: string): string =>
     spawnSync(program, [flag], { encoding: "utf8" }).stdout ?? "";
@@ -26,6 +26,7 @@ export async function describeSetup(workers: number): Promise<Setup> {
   return {
     type: "setup",
     workers,
+    nodeOptions,
     mounted: canMount(),
     hardware: `${availableParallelism()} cores (${cpus()[0]?.model}) and ${Math.round(totalmem() / 2 ** 30)} GiB`,
     versions: Object.entries(versions)

@@ -60,10 +60,16 @@ export interface CacheRun {
   reads: number;
 }
 
-/** What all the runs of one file have in common. */
-export interface Setup {
-  type: "setup";
+/** What every contestant is started with. */
+export interface Tuning {
   workers: number;
+  /** Its NODE_OPTIONS. */
+  nodeOptions?: string | undefined;
+}
+
+/** What all the runs of one file have in common. */
+export interface Setup extends Tuning {
+  type: "setup";
   /** Whether the service account's files were where a pod has them. */
   mounted: boolean;
   hardware: string;

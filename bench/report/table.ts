@@ -11,11 +11,12 @@ export function formatReport({ setup, sections }: Summary): string {
   const count = (wanted: Verdict["outcome"]): number => outcomes.filter((outcome) => outcome === wanted).length;
   const unmeasured = count("not measured") > 0 ? `, ${count("not measured")} not measured` : "";
   const account = setup.mounted ? "were mounted where a pod has them" : "could not be mounted, and were named in code";
+  const nodeOptions = setup.nodeOptions ? ` NODE_OPTIONS: \`${setup.nodeOptions}\`.` : "";
   return [
     [
       `Measured on ${setup.hardware}, shared by the operator, the API server and etcd.`,
       `${setup.versions}.`,
-      `Workers: ${setup.workers}. The service account's files ${account}.`,
+      `Workers: ${setup.workers}.${nodeOptions} The service account's files ${account}.`,
       "A cell is the median, with the lowest and highest run. Lower is better.",
       `Targets: ${count("met")} met, ${count("missed")} missed${unmeasured}.`,
     ].join("\n"),
