@@ -7,7 +7,12 @@ import { describeError } from "../telemetry/causes.js";
 import { groupResource, type PlannedSource } from "./definition/plan.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { annotationOf, type Filter } from "./filters.js";
+import { hasFinalizer } from "./pass/finalizer.js";
 import type { Term } from "./pass/pass.js";
+
+const ESCAPED_WARNING =
+  "the API server removed an object as its finalizer was being added, so cleanup will not run. " +
+  "Remove what reconcile made for it outside the cluster.";
 
 /** Leads each event of a controller's caches to the objects that it concerns. */
 export class Triggers {
@@ -49,12 +54,23 @@ export class Triggers {
     const { type, entry, previous } = change;
     const scenarioChanged = previous !== undefined && this.#scenarioOf(previous) !== this.#scenarioOf(entry);
     if (scenarioChanged || type === "deleted") this.#dispatcher.endExperiment(change);
+    if (this.#escapedCleanup(change)) this.#term.log.warn({ object: entry.key, uid: entry.uid }, ESCAPED_WARNING);
     if (type === "deleted" || !(entry.deleting || this.#term.plan.selector.matches(entry.labels))) {
       this.#dispatcher.forget(entry.key, entry.uid);
     } else if ((scenarioChanged && this.#dispatcher.knows(entry.key)) || this.#wanted(change)) {
       // A filter holds up no experiment, but a scenario brings in no object that the filter has always kept out.
       this.#dispatcher.changed(entry.key, change, true);
     }
+  }
+
+  /** The server checks for finalizers and then deletes, and does not look again if one was added in between. */
+  #escapedCleanup({ type, entry, previous }: Change): boolean {
+    const { plan, primary } = this.#term;
+    if (type !== "deleted" || entry.deleting || !plan.finalizer) return false;
+    // A list reports the last state that was cached, not the last there was. A shard reports a move as a deletion.
+    if (entry === previous || primary.scope.selector.text !== "") return false;
+    const object = bodyOf(entry);
+    return object !== undefined && hasFinalizer(object, plan.finalizer.name);
   }
 
   #wanted(change: Change): boolean {

@@ -183,3 +183,21 @@ test("is quiet while a namespace is being deleted, and lets the deletion complet
   await expect.poll(() => s.client.get(kinds.Namespace, { name: s.namespace }), { timeout: 90_000 }).toBeUndefined();
   expect([refusals, s.complaints()]).toEqual([[403], []]);
 });
+
+const escapes = (s) => s.complaints().filter(({ msg }) => msg.includes("cleanup will not run"));
+
+test("warns of each object that the server removes in spite of the finalizer, and of no other", async () => {
+  const s = await stage(Widget);
+  const { cleaned, finalizer } = recording();
+  // The test adds the finalizer, so that it knows which objects had it.
+  await s.operate({ finalizer, filter: ({ object }) => !object.metadata.name.startsWith("racer") });
+  const escaped = [];
+  for (let round = 0; round < (escaped.length > 0 ? 10 : 200); round++) {
+    const { name: racer, uid } = (await s.create(`racer-${round}`)).metadata;
+    const [added] = await Promise.allSettled([s.edit(racer, { metadata: { finalizers: [name] } }), s.remove(racer)]);
+    await until(() => s.get(racer)).toBeUndefined();
+    if (added.status === "fulfilled" && !cleaned.includes(racer)) escaped.push(uid);
+  }
+  await s.settle();
+  expect(escapes(s).map(({ uid }) => uid)).toEqual(escaped);
+});

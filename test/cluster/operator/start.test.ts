@@ -213,6 +213,7 @@ test("splits a fleet into three shards, and leaves an object that moves, finaliz
   await s.remove("w0");
   await until(() => s.get("w0")).toBeUndefined();
   expect([cleaned, passed.filter(([by, of]) => by !== of)]).toEqual([[["y", "w0"]], []]);
+  expect(s.complaints()).toEqual([]);
 });
 
 test("does not count the release of the Lease against the grace", async () => {
