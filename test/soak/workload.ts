@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { wireOf } from "../../runtime/client/client.js";
 import { ApiError, type Client, isTransient, kinds } from "../../src/index.js";
 import type { Random } from "./random.js";
 import { Widget, type WidgetObject } from "./widget.js";
@@ -75,7 +76,7 @@ export class Workload {
       this.counts.edits++;
     } else if (action < 9) {
       slot.widget = undefined;
-      await insisting(() => this.#client.delete(Widget, { name }, { uid }));
+      await this.#delete(name, uid);
       this.deleted.add(uid);
       slot.birth = ++this.#serial;
       // Half of the names are used again, and the other half must stay gone.
@@ -83,6 +84,19 @@ export class Workload {
       this.counts.deletes++;
     } else {
       await this.#meddle(`${name}-0`, coin === 0);
+    }
+  }
+
+  /** A finalizer that lands in the middle of a plain delete holds nothing up. A precondition makes one of the two lose. */
+  async #delete(name: string, uid: string): Promise<void> {
+    for (;;) {
+      const live = (await insisting(() => this.#client.get(Widget, { name })))?.metadata;
+      const resourceVersion = live?.finalizers?.length ? undefined : live?.resourceVersion;
+      try {
+        return await insisting(() => wireOf(this.#client).delete(Widget, { name }, { uid, resourceVersion }));
+      } catch (error) {
+        if (!(resourceVersion && error instanceof ApiError && error.code === 409)) throw error;
+      }
     }
   }
 
